@@ -1,0 +1,30 @@
+//! The limits on input. Each is far above what real shaders need; past one, the compile stops with an error that
+//! names it. `docs/language.md` lists them for users.
+
+/// Bytes in a shader together with the files that it includes.
+pub const SOURCE_BYTES: usize = 16 << 20;
+
+/// Levels of statements inside statements, and of operands inside operands. Chains such as `a + b + c` and
+/// `else if` count as one level, whatever their length. Recursive walks rely on this limit for their stack.
+pub const NESTING: usize = 256;
+
+/// Levels of structs and arrays inside one another.
+pub const TYPE_NESTING: usize = 64;
+
+/// Scalars in one type, and so also the length of an array.
+pub const TYPE_SCALARS: u64 = 1 << 26;
+
+/// Scalars in all constant values of a shader together.
+pub const CONSTANT_SCALARS: usize = 1 << 23;
+
+/// Members of a struct or block, which is also SPIR-V's limit.
+pub const STRUCT_MEMBERS: usize = 16_383;
+
+/// Parameters of a function, which is also SPIR-V's limit.
+pub const PARAMETERS: usize = 255;
+
+/// Labels of one `switch`, which is also SPIR-V's limit.
+pub const SWITCH_CASES: usize = 16_383;
+
+/// Errors that are shown, and likewise warnings.
+pub const DIAGNOSTICS: usize = 500;
