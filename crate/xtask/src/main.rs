@@ -1,0 +1,118 @@
+//! The project's tasks, run as `cargo xtask TASK`. Each installs what it lacks.
+
+mod install;
+mod shell;
+mod wasm;
+
+use std::env::consts::EXE_SUFFIX;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+
+use crate::shell::{Run, cargo, npm, target_folder};
+use crate::wasm::Profile;
+
+const USAGE: &str = "\
+usage: cargo xtask TASK
+
+  serve [VITE OPTION]...  build the compiler as wasm and serve the page
+  build                   write the static site to dist/
+  wasm [--release]        only build the compiler as wasm, into www/wasm/
+  test [STEP]...          run every check, or these steps: lint, rust, browser
+  bench [TABLE]...        measure speed and memory beside glslang and naga
+  judges                  only install the validator and drivers that the Rust tests call";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let outcome = match arguments.as_slice() {
+        ["serve", options @ ..] => serve(options),
+        ["build"] => build(),
+        ["wasm"] => wasm::build(Profile::Quick),
+        ["wasm", "--release"] => wasm::build(Profile::Release),
+        ["test", steps @ ..] if steps.iter().all(|step| STEPS.iter().any(|(name, _)| name == step)) => {
+            test(steps)
+        }
+        ["bench", tables @ ..] => bench(tables),
+        ["judges"] => install::judges(),
+        ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn serve(options: &[&str]) -> Result<()> {
+    install::node_modules()?;
+    wasm::build(Profile::Quick)?;
+    npm()?.args(["run", "dev", "--"]).args(options).run()
+}
+
+fn build() -> Result<()> {
+    install::node_modules()?;
+    wasm::build(Profile::Release)?;
+    npm()?.args(["run", "build"]).run()
+}
+
+type Step = fn() -> Result<()>;
+
+/// The steps of `test`, quickest first.
+const STEPS: [(&str, Step); 3] = [("lint", lint), ("rust", test_rust), ("browser", test_browser)];
+
+fn test(chosen: &[&str]) -> Result<()> {
+    let mut times = Vec::new();
+    for (name, step) in STEPS.iter().filter(|(name, _)| chosen.is_empty() || chosen.contains(name)) {
+        let start = Instant::now();
+        step().with_context(|| format!("`cargo xtask test {name}` did not pass"))?;
+        times.push(format!("{name} ({} s)", start.elapsed().as_secs()));
+    }
+    println!("passed: {}", times.join(", "));
+    Ok(())
+}
+
+fn lint() -> Result<()> {
+    cargo().args(["fmt", "--all", "--check"]).run()?;
+    cargo().args(["clippy", "--workspace", "--all-targets", "--all-features", "--", "-D", "warnings"]).run()
+}
+
+fn test_rust() -> Result<()> {
+    install::judges()?;
+    // The benchmark has no tests, and building naga for it would take longer than most suites.
+    cargo().args(["test", "--workspace", "--exclude", "shaderlens-bench", "--no-fail-fast"]).run()
+}
+
+/// Checks the page as it is published. Its linters come after the build, which generates types that they need.
+fn test_browser() -> Result<()> {
+    let chromium = install::chromium()?;
+    build()?;
+    npm()?.args(["run", "lint"]).run()?;
+    npm()?.args(["run", "typecheck"]).run()?;
+    // The browser tests compare the page with the command line.
+    cargo().args(["build", "--package", "shaderlens"]).run()?;
+    let binary = target_folder().join(format!("debug/shaderlens{EXE_SUFFIX}"));
+    npm()?.arg("test").env("CHROMIUM", chromium).env("SHADERLENS", binary).run()
+}
+
+fn bench(tables: &[&str]) -> Result<()> {
+    let wants = |table| tables.is_empty() || tables.contains(&table);
+    install::glslang()?;
+    if wants("wasm") {
+        wasm::build(Profile::Release)?;
+    }
+    if wants("process") {
+        cargo().args(["build", "--release", "--package", "shaderlens"]).run()?;
+    }
+    cargo().args(["run", "--release", "--package", "shaderlens-bench", "--"]).args(tables).run()
+}
