@@ -1,0 +1,21 @@
+//! The passes, and the registry from which the command line, the page and `docs/passes.md` are made.
+//!
+//! [`plan`] turns a target and the user's choices into steps, and the driver runs them. A pass is one file with
+//! one public function, which returns whether it changed anything, and one row in [`PASSES`].
+
+mod context;
+mod pass;
+mod plan;
+mod preset;
+mod registry;
+mod target;
+mod tidy;
+mod verify;
+
+pub use context::Context;
+pub use pass::{Level, Pass};
+pub use plan::{Plan, PlanError, Selection, Step, plan};
+pub use preset::{PRESETS, Preset};
+pub use registry::PASSES;
+pub use target::{Format, GlslVersion, Target, Targets};
+pub use verify::{Violation, verify};

@@ -1,0 +1,205 @@
+//! Turns a target and the user's choices into the steps of a compile.
+
+use std::fmt;
+
+use shaderlens_ast::Ast;
+use shaderlens_base::{Diagnostics, Span, closest_name};
+
+use crate::{Context, PASSES, PRESETS, Pass, Preset, Target};
+
+/// The user's choices. The default is the target's own passes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Selection<'a> {
+    /// `--preset`: a set of passes to add.
+    pub preset: Option<&'a str>,
+    /// `--passes`: passes to add.
+    pub passes: &'a [String],
+    /// `--skip`: passes to leave out.
+    pub skip: &'a [String],
+    /// `--pipeline`: the passes in order, in place of the target's own. Only what one of them or the target
+    /// cannot do without is added.
+    pub pipeline: Option<&'a [String]>,
+}
+
+/// Why a [`Selection`] makes no sense. It is the call's fault, not the shader's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlanError(pub String);
+
+impl fmt::Display for PlanError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for PlanError {}
+
+/// What the driver is to do.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// The steps in order.
+    pub steps: Vec<Step>,
+    /// Whether GLSL is printed without comments and needless white space.
+    pub compact: bool,
+}
+
+/// One pass in a [`Plan`].
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    /// The pass.
+    pub pass: &'static Pass,
+    /// Set when the user skipped the pass although the target, or the pass named here, needs it. Such a step
+    /// changes nothing and has no place in a trace: it reports an error if the pass would have had work to do.
+    pub skipped_despite: Option<&'static str>,
+}
+
+impl Step {
+    /// Runs the step on the stages of one program, which are in pipeline order and free of errors. Returns
+    /// whether it changed anything.
+    pub fn run(&self, shaders: &mut [Ast], context: &mut Context<'_>) -> bool {
+        let Some(dependant) = self.skipped_despite else { return self.pass.run(shaders, context) };
+        let (mut diagnostics, mut remarks) = (Diagnostics::default(), Vec::new());
+        let mut trial =
+            Context { target: context.target, diagnostics: &mut diagnostics, remarks: Some(&mut remarks) };
+        if self.pass.run(&mut shaders.to_vec(), &mut trial) || diagnostics.has_errors() {
+            let span = remarks.iter().map(|remark| remark.span).find(|span| !span.is_none());
+            let message =
+                format!("`{}` is skipped, but {dependant} needs it for this shader", self.pass.name);
+            context.diagnostics.error(span.unwrap_or(Span::NONE), message).note(self.pass.reason);
+        }
+        false
+    }
+}
+
+/// The steps that `selection` means for `target`.
+pub fn plan(target: Target, selection: &Selection<'_>) -> Result<Plan, PlanError> {
+    let preset = selection.preset.map(find_preset).transpose()?;
+    let skipped = selection.skip.iter().map(|name| find_pass(name)).collect::<Result<_, _>>()?;
+    let mut planner = Planner { target, skipped, steps: Vec::with_capacity(PASSES.len()) };
+    let added = planner.choose(selection.passes)?;
+    match selection.pipeline {
+        Some(_) if preset.is_some() || !added.is_empty() => {
+            return Err(PlanError(
+                "a pipeline names every pass, so it takes no preset or added passes".into(),
+            ));
+        }
+        Some(pipeline) => planner.follow(&planner.choose(pipeline)?),
+        None => planner.extend_defaults(&added, preset),
+    }
+    let mut steps = planner.steps;
+    steps.sort_by_key(|step| step.pass.level());
+    Ok(Plan { steps, compact: preset.is_some_and(|preset| preset.compact) })
+}
+
+struct Planner {
+    target: Target,
+    skipped: Vec<usize>,
+    steps: Vec<Step>,
+}
+
+/// Why a pass is in a plan.
+#[derive(Clone, Copy, PartialEq)]
+enum Demand {
+    Wanted,
+    NeededBy(&'static str),
+}
+
+impl Planner {
+    /// The registry positions of the passes that the user asked for by name.
+    fn choose(&self, names: &[String]) -> Result<Vec<usize>, PlanError> {
+        let choose = |name: &String| {
+            let index = find_pass(name)?;
+            if self.skipped.contains(&index) {
+                return Err(PlanError(format!("`{name}` is both chosen and skipped")));
+            }
+            let targets = PASSES[index].targets;
+            if !targets.includes(self.target) {
+                let formats: Vec<_> = targets.formats().map(|format| format.name()).collect();
+                let (format, formats) = (self.target.format, formats.join(", "));
+                return Err(PlanError(format!(
+                    "`{name}` is not for this {format} output; it is for {formats}"
+                )));
+            }
+            Ok(index)
+        };
+        names.iter().map(choose).collect()
+    }
+
+    /// Plans the target's own passes together with `added` and the preset's, in the registry's order.
+    fn extend_defaults(&mut self, added: &[usize], preset: Option<&Preset>) {
+        let mut demands: Vec<Option<Demand>> = vec![None; PASSES.len()];
+        let is_plain = added.is_empty() && preset.is_none() && self.skipped.is_empty();
+        for (index, pass) in PASSES.iter().enumerate().rev() {
+            let in_preset = preset.is_some_and(|preset| preset.passes.contains(&pass.name));
+            if pass.required_for.includes(self.target) {
+                demands[index] = Some(Demand::NeededBy("the target"));
+            } else if pass.default_for.includes(self.target)
+                || added.contains(&index)
+                || in_preset && pass.targets.includes(self.target)
+            {
+                demands[index].get_or_insert(Demand::Wanted);
+            }
+            // A target's own passes include what they need, so a plain compile looks up no names.
+            if !is_plain && demands[index].is_some() && !self.skipped.contains(&index) {
+                needs_of(pass).for_each(|need| demands[need] = Some(Demand::NeededBy(pass.name)));
+            }
+        }
+        for (index, demand) in demands.into_iter().enumerate() {
+            demand.into_iter().for_each(|demand| self.push(index, demand));
+        }
+    }
+
+    /// Plans `pipeline`, and then each pass that the target requires, unless it already ran late enough.
+    fn follow(&mut self, pipeline: &[usize]) {
+        pipeline.iter().for_each(|&index| self.push_with_needs(index, Demand::Wanted));
+        for (index, pass) in PASSES.iter().enumerate() {
+            let is_not_later =
+                |step: &&Step| PASSES[..=index].iter().any(|other| other.name == step.pass.name);
+            let has_run =
+                self.steps.iter().rfind(is_not_later).is_some_and(|step| step.pass.name == pass.name);
+            if pass.required_for.includes(self.target) && !has_run {
+                self.push_with_needs(index, Demand::NeededBy("the target"));
+            }
+        }
+    }
+
+    fn push_with_needs(&mut self, index: usize, demand: Demand) {
+        for need in needs_of(&PASSES[index]) {
+            if !self.steps.iter().any(|step| step.pass.name == PASSES[need].name) {
+                self.push_with_needs(need, Demand::NeededBy(PASSES[index].name));
+            }
+        }
+        self.push(index, demand);
+    }
+
+    fn push(&mut self, index: usize, demand: Demand) {
+        let skipped_despite = match demand {
+            _ if !self.skipped.contains(&index) => None,
+            Demand::NeededBy(dependant) => Some(dependant),
+            Demand::Wanted => return,
+        };
+        self.steps.push(Step { pass: &PASSES[index], skipped_despite });
+    }
+}
+
+fn needs_of(pass: &Pass) -> impl Iterator<Item = usize> {
+    pass.needs.iter().filter_map(|name| find_pass(name).ok())
+}
+
+fn find_pass(name: &str) -> Result<usize, PlanError> {
+    PASSES.iter().position(|pass| pass.name == name).ok_or_else(|| {
+        let mut names = PASSES.iter().map(|pass| pass.name);
+        let nearest = closest_name(name, &mut names.clone())
+            .or_else(|| names.find(|known| !name.is_empty() && known.contains(name)));
+        PlanError(match nearest {
+            Some(nearest) => format!("there is no pass `{name}`; did you mean `{nearest}`?"),
+            None => format!("there is no pass `{name}`; `shaderlens passes` lists them"),
+        })
+    })
+}
+
+fn find_preset(name: &str) -> Result<&'static Preset, PlanError> {
+    PRESETS.iter().find(|preset| preset.name == name).ok_or_else(|| {
+        let names: Vec<_> = PRESETS.iter().map(|preset| preset.name).collect();
+        PlanError(format!("there is no preset `{name}`; the presets are {}", names.join(", ")))
+    })
+}

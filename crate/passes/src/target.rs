@@ -1,0 +1,95 @@
+//! What a compile is for: the output format, and for GLSL its version.
+
+use shaderlens_base::named_enum;
+
+named_enum! {
+    /// What `--to` takes.
+    pub enum Format {
+        Spirv = "spirv",
+        SpirvAsm = "spirv-asm",
+        Glsl = "glsl",
+        Wgsl = "wgsl",
+        Msl = "msl",
+        Hlsl = "hlsl",
+        Tgsi = "tgsi",
+        Preprocessed = "preprocessed",
+        Ast = "ast",
+        AstJson = "ast-json",
+        Reflection = "reflection",
+    }
+}
+
+named_enum! {
+    /// What `--glsl-version` takes.
+    pub enum GlslVersion {
+        Es100 = "100",
+        Es300 = "300es",
+        Es310 = "310es",
+        Es320 = "320es",
+        Desktop330 = "330",
+        Desktop450 = "450",
+        Desktop460 = "460",
+        Vulkan = "vulkan",
+    }
+}
+
+/// What a compile is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target {
+    /// The output format.
+    pub format: Format,
+    /// The version to write, or `None` for the source's. Only [`Format::Glsl`] heeds it.
+    pub glsl_version: Option<GlslVersion>,
+}
+
+bitflags::bitflags! {
+    /// A set of targets, in the groups that passes tell apart.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Targets: u8 {
+        /// SPIR-V, the languages that are made from it, and the reflection that describes it.
+        const SPIRV = 1 << 0;
+        /// GLSL for Vulkan.
+        const VULKAN_GLSL = 1 << 1;
+        /// GLSL ES in a version that the user chose.
+        const ES_GLSL = 1 << 2;
+        /// Desktop GLSL in a version that the user chose.
+        const DESKTOP_GLSL = 1 << 3;
+        /// GLSL in the source's version.
+        const SAME_GLSL = 1 << 4;
+        /// TGSI.
+        const TGSI = 1 << 5;
+        /// The tree itself.
+        const TREE = 1 << 6;
+
+        /// Whatever takes its resources as Vulkan does.
+        const VULKAN = Self::SPIRV.bits() | Self::VULKAN_GLSL.bits();
+        /// GLSL of any kind.
+        const GLSL = Self::VULKAN_GLSL.bits() | Self::ES_GLSL.bits() | Self::DESKTOP_GLSL.bits()
+            | Self::SAME_GLSL.bits();
+    }
+}
+
+impl Targets {
+    /// Whether `target` is in the set.
+    pub fn includes(self, target: Target) -> bool {
+        use GlslVersion::{Desktop330, Desktop450, Desktop460, Es100, Es300, Es310, Es320, Vulkan};
+        self.intersects(match (target.format, target.glsl_version) {
+            (Format::Preprocessed, _) => Self::empty(),
+            (Format::Ast | Format::AstJson, _) => Self::TREE,
+            (Format::Tgsi, _) => Self::TGSI,
+            (Format::Glsl, None) => Self::SAME_GLSL,
+            (Format::Glsl, Some(Vulkan)) => Self::VULKAN_GLSL,
+            (Format::Glsl, Some(Es100 | Es300 | Es310 | Es320)) => Self::ES_GLSL,
+            (Format::Glsl, Some(Desktop330 | Desktop450 | Desktop460)) => Self::DESKTOP_GLSL,
+            _ => Self::SPIRV,
+        })
+    }
+
+    /// The formats that are in the set when no GLSL version is chosen.
+    pub fn formats(self) -> impl Iterator<Item = Format> {
+        Format::ALL
+            .iter()
+            .copied()
+            .filter(move |&format| self.includes(Target { format, glsl_version: None }))
+    }
+}
