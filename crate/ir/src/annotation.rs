@@ -1,0 +1,125 @@
+//! Names and decorations.
+
+use shaderlens_base::{List, id};
+use spirv::{Decoration, Op};
+
+use crate::{Id, Module, Operand};
+
+id! {
+    pub(crate) struct AnnotationId;
+}
+
+/// An [`Annotation`] as it is stored, in a ring with the others of its id.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    op: Op,
+    operands: List<Operand>,
+    next: AnnotationId,
+}
+
+/// An instruction that describes an id: `OpName`, `OpMemberName`, `OpDecorate` or one of its relatives.
+#[derive(Clone, Copy, Debug)]
+pub struct Annotation<'a> {
+    /// The opcode.
+    pub op: Op,
+    /// The operands after the target.
+    pub operands: &'a [Operand],
+}
+
+impl Annotation<'_> {
+    /// Whether this is a name rather than a decoration.
+    pub fn is_name(self) -> bool {
+        matches!(self.op, Op::Name | Op::MemberName)
+    }
+}
+
+impl Module {
+    /// The name of `id`.
+    pub fn name(&self, id: Id) -> Option<&str> {
+        self[id].name.map(|text| &self[text])
+    }
+
+    /// Names `id`.
+    pub fn set_name(&mut self, id: Id, name: &str) {
+        self[id].name = Some(self.add_text(name));
+    }
+
+    /// The names of the members of the struct type `id`, each with the member's position.
+    pub fn member_names(&self, id: Id) -> impl Iterator<Item = (u32, &str)> {
+        self.annotations(id).filter_map(|annotation| match *annotation.operands {
+            [Operand::Literal(member), Operand::Text(name)] => Some((member, &self[name])),
+            _ => None,
+        })
+    }
+
+    /// Names a member of the struct type `id`.
+    pub fn name_member(&mut self, id: Id, member: u32, name: &str) {
+        let name = self.add_text(name);
+        self.annotate(id, Op::MemberName, &[Operand::Literal(member), Operand::Text(name)]);
+    }
+
+    /// Decorates `id`, or one member of it. What [`Marks`](crate::Marks) can say of an id belongs there instead.
+    pub fn decorate(&mut self, id: Id, member: Option<u32>, decoration: Decoration, value: Option<Operand>) {
+        let all =
+            [Operand::Literal(member.unwrap_or(0)), decoration.into(), value.unwrap_or(Operand::Literal(0))];
+        let op = if member.is_some() { Op::MemberDecorate } else { Op::Decorate };
+        self.annotate(id, op, &all[usize::from(member.is_none())..2 + usize::from(value.is_some())]);
+    }
+
+    /// The values that follow `decoration` on `id`, or on one member of it, if it has that decoration.
+    pub fn decoration(&self, id: Id, member: Option<u32>, decoration: Decoration) -> Option<&[Operand]> {
+        self.annotations(id).find_map(|annotation| {
+            let operands = match member {
+                Some(member) => annotation.operands.strip_prefix(&[Operand::Literal(member)])?,
+                None => annotation.operands,
+            };
+            operands.strip_prefix(&[decoration.into()])
+        })
+    }
+
+    /// Adds any annotation to `id`.
+    pub fn annotate(&mut self, id: Id, op: Op, operands: &[Operand]) {
+        let operands = self.operands.add(operands.iter().copied());
+        let added = self.annotations.next_id();
+        let next = match self.instructions[id].last_annotation.replace(added) {
+            Some(last) => std::mem::replace(&mut self.annotations[last].next, added),
+            None => added,
+        };
+        self.annotations.push(Entry { op, operands, next });
+    }
+
+    /// The annotations of `id` in the order that they were added, without its own name and its marks.
+    pub fn annotations(&self, id: Id) -> impl Iterator<Item = Annotation<'_>> {
+        let last = self[id].last_annotation;
+        let first = last.map(|last| self.annotations[last].next);
+        std::iter::successors(first, move |&at| (Some(at) != last).then(|| self.annotations[at].next)).map(
+            |at| {
+                let Entry { op, operands, .. } = self.annotations[at];
+                Annotation { op, operands: &self.operands[operands] }
+            },
+        )
+    }
+
+    /// Takes the name and all other annotations from `id`. Its marks stay.
+    pub fn clear_annotations(&mut self, id: Id) {
+        self[id].name = None;
+        self[id].last_annotation = None;
+    }
+
+    /// Calls `visit` with all that is written about `id`, its name and marks included.
+    #[inline]
+    pub(crate) fn for_each_annotation(&self, id: Id, mut visit: impl FnMut(Annotation<'_>)) {
+        let instruction = &self[id];
+        if let Some(name) = instruction.name {
+            visit(Annotation { op: Op::Name, operands: &[Operand::Text(name)] });
+        }
+        if !instruction.marks.is_empty() {
+            for decoration in instruction.marks.decorations() {
+                visit(Annotation { op: Op::Decorate, operands: &[decoration.into()] });
+            }
+        }
+        if instruction.last_annotation.is_some() {
+            self.annotations(id).for_each(visit);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The writer of SPIR-V's text form, which `spirv-as` reads.
+
+mod names;
+mod number;
+
+use std::fmt::Write;
+
+use shaderlens_base::{Listing, Span};
+use spirv::Op;
+
+use self::names::Names;
+use crate::{Id, Module, Operand, Section};
+
+/// The column at which opcodes start, unless a long result name is in the way.
+const OPCODE_COLUMN: usize = 15;
+
+impl Module {
+    /// The module as assembly text, with each line mapped to its source. An id is shown under the same name
+    /// before and after a pass.
+    pub fn to_listing(&self) -> Listing {
+        let mut writer = Writer { module: self, names: Names::new(self), listing: Listing::default() };
+        writer.listing.text.reserve(self.bound() * 64);
+        let _ = writeln!(
+            writer.listing.text,
+            "; SPIR-V\n; Version: 1.{}\n; Generator: shaderlens",
+            self.version.0
+        );
+        for section in Section::ALL {
+            if section == Section::Globals {
+                writer.annotations(true);
+                writer.annotations(false);
+            }
+            for outer in self.section(section) {
+                writer.outer(outer);
+            }
+        }
+        writer.listing
+    }
+}
+
+struct Writer<'a> {
+    module: &'a Module,
+    names: Names,
+    listing: Listing,
+}
+
+impl Writer<'_> {
+    fn outer(&mut self, id: Id) {
+        let module = self.module;
+        let is_function = module[id].op == Op::Function;
+        if is_function {
+            self.listing.text.push('\n');
+        }
+        std::iter::once(id).chain(module.descendants(id)).for_each(|id| self.instruction(id));
+        if is_function {
+            let start = self.begin(None, Op::FunctionEnd);
+            self.end(start, Span::NONE);
+        }
+    }
+
+    /// Writes all names, or all decorations.
+    fn annotations(&mut self, names: bool) {
+        let module = self.module;
+        for id in Section::ALL.into_iter().flat_map(|section| module.descendants(section.id())) {
+            module.for_each_annotation(id, |annotation| {
+                if annotation.is_name() == names {
+                    let start = self.begin(None, annotation.op);
+                    self.operands(&[id.into()], None);
+                    self.operands(annotation.operands, None);
+                    self.end(start, module[id].span);
+                }
+            });
+        }
+    }
+
+    fn instruction(&mut self, id: Id) {
+        let module = self.module;
+        let instruction = &module[id];
+        let start = self.begin(instruction.has_result().then_some(id), instruction.op);
+        let literal_type = match instruction.op {
+            Op::Constant | Op::SpecConstant => instruction.ty,
+            Op::Switch => module.operand_ids(id).next().and_then(|selector| module[selector].ty),
+            _ => None,
+        };
+        self.operands(instruction.ty.map(Operand::Id).as_slice(), None);
+        self.operands(module.operands(id), literal_type);
+        self.end(start, instruction.span);
+    }
+
+    /// Starts a line, and returns where its text starts.
+    fn begin(&mut self, result: Option<Id>, op: Op) -> u32 {
+        let name = result.map(|id| self.names.get(id));
+        let used = name.map_or(0, |name| name.len() + "% = ".len());
+        self.listing.text.extend(std::iter::repeat_n(' ', OPCODE_COLUMN.saturating_sub(used)));
+        let start = self.listing.offset();
+        if let Some(name) = name {
+            self.listing.text.extend(["%", name, " = "]);
+        }
+        let _ = write!(self.listing.text, "Op{op:?}");
+        start
+    }
+
+    fn end(&mut self, start: u32, span: Span) {
+        self.listing.mark(start, span);
+        self.listing.text.push('\n');
+    }
+
+    /// Literals are numbers of `literal_type` if there is one, and plain words otherwise.
+    fn operands(&mut self, operands: &[Operand], literal_type: Option<Id>) {
+        let text = &mut self.listing.text;
+        for (position, &operand) in operands.iter().enumerate() {
+            if let Operand::High(_) = operand {
+                continue;
+            }
+            text.push(' ');
+            match (operand, literal_type) {
+                (Operand::Id(id), _) => text.extend(["%", self.names.get(id)]),
+                (Operand::Text(string), _) => quote(text, &self.module[string]),
+                (Operand::Literal(_), Some(ty)) => {
+                    number::write(text, self.module, ty, &operands[position..])
+                }
+                _ => write_word(text, operand),
+            }
+        }
+    }
+}
+
+fn quote(text: &mut String, string: &str) {
+    text.push('"');
+    for character in string.chars() {
+        if matches!(character, '"' | '\\') {
+            text.push('\\');
+        }
+        text.push(character);
+    }
+    text.push('"');
+}
+
+/// Writes a literal, an enumerant or a mask.
+fn write_word(text: &mut String, operand: Operand) {
+    let start = text.len();
+    if let Operand::Literal(word) = operand {
+        let _ = write!(text, "{word}");
+    } else if let Some(enumerant) = operand.enumerant() {
+        let _ = write!(text, "{enumerant:?}");
+        if let Operand::Dim(_) = operand {
+            text.drain(start..start + "Dim".len());
+        }
+    } else if operand.word() == Some(0) {
+        text.push_str("None");
+    } else {
+        operand.for_each_bit(&mut |name| {
+            if text.len() > start {
+                text.push('|');
+            }
+            name.split('_').for_each(|word| push_capitalised(text, word));
+        });
+    }
+}
+
+/// Turns a word of a Rust constant's name back into SPIR-V's spelling, in which vendor tags stay in capitals.
+fn push_capitalised(text: &mut String, word: &str) {
+    let is_vendor = matches!(word, "KHR" | "EXT" | "INTEL" | "ALTERA");
+    let letters = word.chars().enumerate();
+    text.extend(
+        letters.map(|(at, letter)| if at == 0 || is_vendor { letter } else { letter.to_ascii_lowercase() }),
+    );
+}
