@@ -28,3 +28,9 @@ pub const SWITCH_CASES: usize = 16_383;
 
 /// Errors that are shown, and likewise warnings.
 pub const DIAGNOSTICS: usize = 500;
+
+/// Files in one request to the driver.
+pub const FILES: usize = 1024;
+
+/// Bytes of JSON that a link inflates to.
+pub const LINK_BYTES: usize = 16 << 20;

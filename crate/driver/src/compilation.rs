@@ -1,0 +1,106 @@
+//! What a compile gives.
+
+use shaderlens_ast::Ast;
+use shaderlens_base::{Diagnostic, Language, Listing, Sources, Span};
+use shaderlens_interface::Reflection;
+
+use crate::{Step, VulkanVersion};
+
+/// The part of a compile that found errors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// A shader is wrong in itself.
+    Compile,
+    /// Each shader is right, but together they are no program.
+    Link,
+    /// The program is right, but the target cannot express it.
+    Output,
+}
+
+/// The result of a [`Request`](crate::Request). There are trees and diagnostics even after errors.
+#[derive(Debug)]
+pub struct Compilation {
+    /// Every file that was read, under the name that the request or `#include` gave it.
+    pub sources: Sources,
+    /// Errors and warnings, in source order.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Where the compile stopped, if it found errors.
+    pub failure: Option<Phase>,
+    /// The stages, in pipeline order.
+    pub shaders: Vec<Shader>,
+}
+
+/// One stage of a [`Compilation`].
+#[derive(Debug)]
+pub struct Shader {
+    /// The position of its file in the request.
+    pub file: usize,
+    /// The version, stage and dialect that it was read as.
+    pub language: Language,
+    /// Whether only its text gave the stage.
+    pub stage_is_guessed: bool,
+    /// Whether it was read as Shadertoy code.
+    pub is_shadertoy: bool,
+    /// The text that conditional directives leave out.
+    pub inactive: Vec<Span>,
+    /// The Vulkan version that its SPIR-V needs.
+    pub vulkan: Option<VulkanVersion>,
+    /// What was done to it, in order, if the compile was traced.
+    pub steps: Vec<Step>,
+    pub(crate) ast: Option<Ast>,
+    pub(crate) spirv: Option<Vec<u32>>,
+    pub(crate) text: Option<Listing>,
+}
+
+impl Compilation {
+    /// Whether there were errors, and so no output.
+    pub fn has_errors(&self) -> bool {
+        self.failure.is_some()
+    }
+
+    /// A short text that is the same for two compiles just when their outputs are, unless there is no output.
+    pub fn output_hash(&self) -> Option<String> {
+        // FNV-1a, because links hold the result and so the function can never change.
+        let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+        let mut add = |byte: u8| hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        for shader in &self.shaders {
+            match shader.spirv() {
+                Some(words) => words.iter().flat_map(|word| word.to_le_bytes()).for_each(&mut add),
+                None => shader.text()?.bytes().for_each(&mut add),
+            }
+        }
+        (!self.has_errors()).then(|| format!("{hash:016x}"))
+    }
+}
+
+impl Shader {
+    /// The SPIR-V, if the format is `spirv` or `spirv-asm`.
+    pub fn spirv(&self) -> Option<&[u32]> {
+        self.spirv.as_deref()
+    }
+
+    /// The bytes of a `.spv` file.
+    pub fn spirv_bytes(&self) -> Option<Vec<u8>> {
+        self.spirv().map(|words| words.iter().flat_map(|word| word.to_le_bytes()).collect())
+    }
+
+    /// The output, if the format is a text.
+    pub fn text(&self) -> Option<&str> {
+        self.listing().map(|listing| listing.text.as_str())
+    }
+
+    /// That text with its map to the source.
+    pub fn listing(&self) -> Option<&Listing> {
+        self.text.as_ref()
+    }
+
+    /// The tree after the last pass that ran.
+    pub fn ast(&self) -> Option<&Ast> {
+        self.ast.as_ref()
+    }
+
+    /// What that tree shows to the API.
+    pub fn reflection(&self) -> Option<Reflection> {
+        self.ast().map(shaderlens_interface::reflect)
+    }
+}

@@ -1,0 +1,25 @@
+//! The one driver. It takes a [`Request`] and returns a [`Compilation`], and it alone orders, times, verifies and
+//! snapshots the steps between them.
+//!
+//! It does no I/O and has no clock: a [`Host`] lends it those. A plain compile pays for no tracing, and a traced
+//! one keeps trees and modules, which are printed only when someone looks.
+
+mod compilation;
+mod compile;
+mod diff;
+mod files;
+mod request;
+mod trace;
+
+pub use compilation::{Compilation, Phase, Shader};
+pub use compile::{compile, compile_with};
+pub use files::{included_path, stage_of_name};
+pub use request::{
+    Clock, FORMATS, File, Host, Options, Reader, Request, RequestError, Role, VulkanVersion, formats_of,
+};
+pub use shaderlens_interface::Reflection;
+pub use shaderlens_passes::{Format, GlslVersion, Level, PASSES, PRESETS, Pass, Preset, Target};
+pub use trace::{Step, StepKind};
+
+/// The compiler's release.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,173 @@
+//! What the driver is asked to do, and what it is lent to do it with.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use shaderlens_base::{Dialect, Stage, Version, limits, named_enum};
+use shaderlens_passes::{Format, GlslVersion, Pass, Plan, Selection, Target};
+
+named_enum! {
+    /// What `--target` takes.
+    pub enum VulkanVersion {
+        V1_0 = "vulkan1.0",
+        V1_1 = "vulkan1.1",
+        V1_2 = "vulkan1.2",
+        V1_3 = "vulkan1.3",
+    }
+}
+
+/// The formats that this release writes.
+pub const FORMATS: &[Format] = &[
+    Format::Spirv,
+    Format::SpirvAsm,
+    Format::Glsl,
+    Format::Preprocessed,
+    Format::Ast,
+    Format::AstJson,
+    Format::Reflection,
+];
+
+/// Those of [`FORMATS`] that `pass` can be chosen for.
+pub fn formats_of(pass: &Pass) -> impl Iterator<Item = Format> {
+    pass.targets.formats().filter(|format| FORMATS.contains(format))
+}
+
+/// One program and how to compile it.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// The stages, in any order, and files that they may include.
+    pub files: Vec<File>,
+    /// The options.
+    pub options: Options,
+}
+
+/// One file of a [`Request`].
+#[derive(Clone, Debug)]
+pub struct File {
+    /// The name that messages show and `#include` finds, with `/` between folders.
+    pub name: String,
+    /// The text.
+    pub text: Arc<str>,
+    /// What it is for. Without a role, a file is a shader if its name gives a stage, or if it mentions `main` and
+    /// no other file includes it, or if nothing else is one.
+    pub role: Option<Role>,
+}
+
+impl File {
+    /// A shader of a known stage.
+    pub fn shader(name: impl Into<String>, text: impl Into<Arc<str>>, stage: Stage) -> Self {
+        Self { name: name.into(), text: text.into(), role: Some(Role::Shader(Some(stage))) }
+    }
+}
+
+/// What a [`File`] is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A stage of the program. Without a stage here, its name decides, or else what its text uses.
+    Shader(Option<Stage>),
+    /// It is only there for `#include` to find.
+    Include,
+}
+
+/// How to compile. `docs/cli.md` describes each under its flag.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// What to write, or `None` only to check.
+    pub format: Option<Format>,
+    /// The GLSL version to write, or `None` for the source's.
+    pub glsl_version: Option<GlslVersion>,
+    /// The Vulkan version to write SPIR-V for, or `None` for the lowest that will do.
+    pub vulkan: Option<VulkanVersion>,
+    /// The version of a source without `#version`, or `None` for ES 1.00.
+    pub from_version: Option<Version>,
+    /// The dialect, or `None` to tell it from what the source uses.
+    pub dialect: Option<Dialect>,
+    /// Macros to define first, each as `NAME`, `NAME=BODY` or `NAME(a,b)=BODY`.
+    pub defines: Vec<String>,
+    /// Folders in which `#include` looks.
+    pub include_dirs: Vec<String>,
+    /// Whether SPIR-V carries the source and its line numbers.
+    pub debug: bool,
+    /// Whether a check leaves out what only linking finds. A program that is written out is always linked.
+    pub no_link: bool,
+    /// A named set of passes to add.
+    pub preset: Option<String>,
+    /// Passes to add.
+    pub passes: Vec<String>,
+    /// Passes to leave out.
+    pub skip: Vec<String>,
+    /// The passes in order, in place of the target's own.
+    pub pipeline: Option<Vec<String>>,
+}
+
+impl Options {
+    /// What the passes are chosen for, unless the program is only checked.
+    pub fn target(&self) -> Option<Target> {
+        self.format.map(|format| Target { format, glsl_version: self.glsl_version })
+    }
+}
+
+impl Request {
+    /// The positions of the files that are shaders, each with its stage if its role or its name gives one.
+    pub fn shaders(&self) -> Vec<(usize, Option<Stage>)> {
+        crate::files::shaders(&self.files)
+    }
+
+    /// Checks all that can be checked without reading the text, and plans the passes.
+    pub(crate) fn plan(&self) -> Result<Plan, RequestError> {
+        self.check_files()?;
+        let Some(target) = self.options.target() else {
+            return Ok(Plan { steps: Vec::new(), compact: false });
+        };
+        if !FORMATS.contains(&target.format) {
+            return Err(RequestError(format!("this release has no format `{}`", target.format)));
+        }
+        let Options { preset, passes, skip, pipeline, .. } = &self.options;
+        let selection = Selection { preset: preset.as_deref(), passes, skip, pipeline: pipeline.as_deref() };
+        shaderlens_passes::plan(target, &selection).map_err(|error| RequestError(error.0))
+    }
+
+    fn check_files(&self) -> Result<(), RequestError> {
+        if self.files.len() > limits::FILES {
+            return Err(RequestError(format!("a program can have at most {} files", limits::FILES)));
+        }
+        if self.files.iter().all(|file| file.role == Some(Role::Include)) {
+            return Err(RequestError("there is no shader to compile".into()));
+        }
+        let mut files = self.files.iter().enumerate();
+        match files.find(|&(index, file)| self.files[..index].iter().any(|other| other.name == file.name)) {
+            Some((_, file)) => Err(RequestError(format!("two files are called `{}`", file.name))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Why a [`Request`] makes no sense, whatever its shaders say.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RequestError(pub String);
+
+impl fmt::Display for RequestError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for RequestError {}
+
+/// Gives the text of the file at a path, `None` if there is no such file, or why it cannot be read.
+pub type Reader<'a> = dyn Fn(&str) -> Result<Option<Arc<str>>, String> + 'a;
+
+/// Gives the time since some fixed moment.
+pub type Clock<'a> = dyn Fn() -> Duration + 'a;
+
+/// What the caller lends to a compile.
+#[derive(Clone, Copy, Default)]
+pub struct Host<'a> {
+    /// Reads included files that are not in the request. Without it, there are no others.
+    pub read: Option<&'a Reader<'a>>,
+    /// With a clock, each step is timed and kept in [`Shader::steps`](crate::Shader::steps).
+    pub trace: Option<&'a Clock<'a>>,
+    /// Whether the result of each step is verified, as it always is in a debug build.
+    pub verify: bool,
+}

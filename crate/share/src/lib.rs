@@ -1,0 +1,14 @@
+//! Links: the whole state of the page in a URL's fragment, as `docs/links.md` describes it.
+//!
+//! The page and the command line both describe their work as a [`Program`], so whatever one of them can set, the
+//! other can, and a link can hold.
+
+mod codec;
+mod command_line;
+mod migrate;
+mod request;
+mod state;
+
+pub use codec::{LinkError, decode, encode, is_link};
+pub use request::{DIALECTS, from_versions};
+pub use state::{File, Link, Options, Program, SourceRange, View};

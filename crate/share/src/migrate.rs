@@ -1,0 +1,58 @@
+//! Brings a link from an earlier release up to date.
+
+use crate::Link;
+
+/// Each name that a released pass no longer has, with the passes that do its work today. Rows are never removed.
+const RENAMED_PASSES: &[(&str, &[&str])] = &[];
+
+/// Rewrites what `link` names in words that today's compiler does not have.
+pub(crate) fn migrate(link: &mut Link) {
+    rename_passes(link, RENAMED_PASSES);
+}
+
+fn rename_passes(link: &mut Link, renamed: &[(&str, &[&str])]) {
+    let successors = |name: String| match renamed.iter().find(|(old, _)| *old == name) {
+        Some((_, new)) => new.iter().map(|&name| name.to_owned()).collect(),
+        None => vec![name],
+    };
+    let options = &mut link.program.options;
+    for names in [&mut options.passes, &mut options.skip].into_iter().chain(&mut options.pipeline) {
+        *names = names.drain(..).flat_map(successors).collect();
+    }
+    link.view.step = link.view.step.take().and_then(|step| successors(step).pop());
+}
+
+#[cfg(test)]
+mod tests {
+    use shaderlens_driver::Pass;
+
+    use super::*;
+
+    #[test]
+    fn passes_are_renamed_split_and_dropped() {
+        let names = |text: &str| text.split(',').map(str::to_owned).collect::<Vec<_>>();
+        let mut link = Link::default();
+        link.program.options.passes = names("old,kept");
+        link.program.options.skip = names("gone,old");
+        link.program.options.pipeline = Some(names("both,kept,both"));
+        link.view.step = Some("both".into());
+        rename_passes(&mut link, &[("old", &["new"]), ("both", &["first", "second"]), ("gone", &[])]);
+        assert_eq!(link.program.options.passes, names("new,kept"));
+        assert_eq!(link.program.options.skip, names("new"));
+        assert_eq!(link.program.options.pipeline, Some(names("first,second,kept,first,second")));
+        assert_eq!(link.view.step.as_deref(), Some("second"));
+    }
+
+    /// Add a pass here when it is released. Renaming it then fails until `RENAMED_PASSES` has its row.
+    const RELEASED_PASSES: &[&str] = &["prune-unused-functions"];
+
+    #[test]
+    fn every_released_pass_still_has_a_meaning() {
+        let mut link = Link::default();
+        link.program.options.passes = RELEASED_PASSES.iter().map(|&name| name.to_owned()).collect();
+        migrate(&mut link);
+        for name in &link.program.options.passes {
+            assert!(Pass::named(name).is_some(), "links that name `{name}` would not open");
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! What the page is told about every compile. All that can be long is asked for separately.
+
+use serde::Serialize;
+use shaderlens_base::{Diagnostic, Listing, Remark};
+use shaderlens_driver::{Compilation, Options, PASSES, Pass, Request, Shader, Step};
+use shaderlens_share::SourceRange;
+
+use crate::offsets::SourceOffsets;
+
+/// The outcome of a compile.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct Summary<'a> {
+    /// Whether there were errors, and so no output.
+    failed: bool,
+    /// Errors and warnings, in source order.
+    problems: Vec<Problem<'a>>,
+    /// The stages, in pipeline order. The files that are not here are only included.
+    shaders: Vec<ShaderSummary>,
+    /// The passes that can be chosen for this target.
+    available_passes: Vec<&'static str>,
+    /// The hash of the output, for `Link.hash`.
+    hash: Option<String>,
+}
+
+/// An error or a warning.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Problem<'a> {
+    #[cfg_attr(test, ts(type = r#""error" | "warning""#))]
+    severity: &'static str,
+    /// What is wrong, with code in backquotes.
+    message: &'a str,
+    range: Option<SourceRange>,
+    notes: Vec<Note<'a>>,
+    fix: Option<Fix<'a>>,
+}
+
+/// A second place, or advice.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Note<'a> {
+    message: &'a str,
+    range: Option<SourceRange>,
+}
+
+/// An edit that probably mends a problem.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Fix<'a> {
+    title: &'a str,
+    range: SourceRange,
+    replacement: &'a str,
+}
+
+/// One stage.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct ShaderSummary {
+    /// The position of its file in the program.
+    file: u32,
+    /// The stage, as in `Catalog.stages`.
+    stage: &'static str,
+    /// Whether only its text gave the stage. When that leaves doubt, a problem says so.
+    stage_is_guessed: bool,
+    /// What follows `#version`.
+    version: String,
+    #[cfg_attr(test, ts(type = r#""gl" | "vulkan""#))]
+    dialect: &'static str,
+    is_shadertoy: bool,
+    /// The Vulkan version that its SPIR-V needs, as in `Catalog.targets`.
+    target: Option<&'static str>,
+    /// The text that conditional directives leave out, as three numbers for each range: file, from and to.
+    inactive: Vec<u32>,
+    /// `parse`, the tree passes, and for SPIR-V `lower`. After an error the rest are missing.
+    steps: Vec<StepSummary>,
+}
+
+/// One thing that was done to one shader.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct StepSummary {
+    name: &'static str,
+    #[cfg_attr(test, ts(type = r#""ast" | "ir""#))]
+    level: &'static str,
+    /// For a pass, why it runs, such as "the target needs it".
+    cause: Option<String>,
+    changed: bool,
+    milliseconds: f64,
+    /// The nodes or instructions before it, unless it makes the first of its level.
+    size_before: Option<u32>,
+    size_after: u32,
+    remark_count: u32,
+}
+
+impl<'a> Summary<'a> {
+    pub fn new(request: &Request, compilation: &'a Compilation, offsets: &SourceOffsets) -> Self {
+        let options = &request.options;
+        let is_available =
+            |pass: &&Pass| options.target().is_some_and(|target| pass.targets.includes(target));
+        Self {
+            failed: compilation.has_errors(),
+            problems: compilation.diagnostics.iter().map(|problem| Problem::new(problem, offsets)).collect(),
+            shaders: compilation
+                .shaders
+                .iter()
+                .map(|shader| ShaderSummary::new(shader, options, offsets))
+                .collect(),
+            available_passes: PASSES.iter().filter(is_available).map(|pass| pass.name).collect(),
+            hash: compilation.output_hash(),
+        }
+    }
+}
+
+impl<'a> Problem<'a> {
+    fn new(diagnostic: &'a Diagnostic, offsets: &SourceOffsets) -> Self {
+        let notes = diagnostic.notes.iter();
+        Self {
+            severity: diagnostic.severity.name(),
+            message: &diagnostic.message,
+            range: offsets.range(diagnostic.span),
+            notes: notes
+                .map(|note| Note { message: &note.message, range: offsets.range(note.span) })
+                .collect(),
+            fix: diagnostic.fix.as_ref().and_then(|fix| {
+                Some(Fix {
+                    title: &fix.title,
+                    range: offsets.range(fix.span)?,
+                    replacement: &fix.replacement,
+                })
+            }),
+        }
+    }
+}
+
+impl ShaderSummary {
+    fn new(shader: &Shader, options: &Options, offsets: &SourceOffsets) -> Self {
+        let inactive = shader.inactive.iter().filter_map(|&span| offsets.range(span));
+        Self {
+            file: shader.file as u32,
+            stage: shader.language.stage.name(),
+            stage_is_guessed: shader.stage_is_guessed,
+            version: shader.language.version.to_string(),
+            dialect: shader.language.dialect.name(),
+            is_shadertoy: shader.is_shadertoy,
+            target: shader.vulkan.map(|version| version.name()),
+            inactive: inactive.flat_map(|range| [range.file, range.from, range.to]).collect(),
+            steps: (0..shader.steps.len())
+                .map(|index| StepSummary::new(&shader.steps, index, options))
+                .collect(),
+        }
+    }
+}
+
+impl StepSummary {
+    fn new(steps: &[Step], index: usize, options: &Options) -> Self {
+        let step = &steps[index];
+        let pass = step.kind.pass();
+        Self {
+            name: step.kind.name(),
+            level: step.kind.level().name(),
+            cause: pass.and_then(|pass| cause(pass, &steps[index + 1..], options)),
+            changed: step.changed,
+            milliseconds: step.time.as_secs_f64() * 1e3,
+            size_before: pass.and(steps[..index].last()).map(|before| before.size),
+            size_after: step.size,
+            remark_count: step.remarks.len() as u32,
+        }
+    }
+}
+
+fn cause(pass: &Pass, later: &[Step], options: &Options) -> Option<String> {
+    let target = options.target()?;
+    let mut chosen = options.passes.iter().chain(options.pipeline.iter().flatten());
+    let mut later = later.iter().filter_map(|step| step.kind.pass());
+    Some(if pass.required_for.includes(target) {
+        "the target needs it".into()
+    } else if chosen.any(|name| name == pass.name) {
+        "it was chosen".into()
+    } else if let Some(dependant) = later.find(|other| other.needs.contains(&pass.name)) {
+        format!("`{}` needs it", dependant.name)
+    } else if pass.default_for.includes(target) {
+        "it is one of the target's own".into()
+    } else {
+        format!("it comes with the preset `{}`", options.preset.as_ref()?)
+    })
+}
+
+/// A line for each remark.
+pub fn remark_lines(remarks: &[Remark]) -> Listing {
+    let mut listing = Listing::default();
+    for remark in remarks {
+        let start = listing.offset();
+        listing.text.push_str(&remark.message.replace('\n', " "));
+        listing.mark(start, remark.span);
+        listing.text.push('\n');
+    }
+    listing
+}
