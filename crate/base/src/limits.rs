@@ -34,3 +34,15 @@ pub const FILES: usize = 1024;
 
 /// Bytes of JSON that a link inflates to.
 pub const LINK_BYTES: usize = 16 << 20;
+
+/// Tokens that all macro expansions of a shader read and produce together.
+pub const EXPANSION_TOKENS: usize = 1 << 21;
+
+/// Levels of macro invocations inside the arguments of other invocations.
+pub const MACRO_NESTING: usize = 256;
+
+/// Levels of files that include one another.
+pub const INCLUDE_NESTING: usize = 64;
+
+/// `#include` directives that one shader carries out.
+pub const INCLUDES: usize = 10_000;

@@ -1,12 +1,37 @@
 //! Turns source text into the tokens that the parser reads.
+//!
+//! One pass over the text lexes it, obeys directives and expands macros. What the caller left open (stage,
+//! dialect, whether this is Shadertoy code) is then told from the tokens, and the pass runs again only when the
+//! answer changes what a macro means.
 
+mod channel;
+mod conditional;
+mod define;
+mod detect;
+mod directive;
+mod expand;
+mod expression;
+mod extension;
+mod include;
+mod lexer;
+mod line;
+mod listing;
+mod predefined;
+mod preprocessor;
+mod record;
+mod scan;
+mod shadertoy;
+mod stray;
 mod token;
+mod version;
 
 use shaderlens_base::{
     Comment, Diagnostics, Dialect, Extension, FileId, Interner, Sources, Span, Stage, Symbol, Version,
     named_enum,
 };
 
+use preprocessor::{Preprocessor, Setup};
+pub use record::{Expansion, Record};
 pub use token::{Punct, Token, TokenKind};
 
 /// What the caller decides about a shader.
@@ -57,6 +82,10 @@ pub struct Preprocessed {
     pub directives: Vec<Directive>,
     /// The comments, in order.
     pub comments: Vec<Comment>,
+    /// Where macros were expanded and what was skipped. Take it before the parser consumes the rest.
+    pub record: Record,
+    /// For Shadertoy code, the files that were put before and after it.
+    pub shadertoy: Option<[FileId; 2]>,
 }
 
 /// An `#extension` or `#pragma`.
@@ -97,6 +126,7 @@ named_enum! {
 }
 
 /// Preprocesses `file`, adding the files that it includes to `sources`. There is a result even after errors.
+/// After one that would only set off others, such as a missing file or extension, the result has no tokens.
 pub fn preprocess(
     sources: &mut Sources,
     file: FileId,
@@ -104,6 +134,14 @@ pub fn preprocess(
     includer: &mut Includer<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Preprocessed {
-    let _ = (sources, file, options, includer, diagnostics);
-    unimplemented!()
+    let mut setup = Setup::new(sources, file, options);
+    loop {
+        let mut pass = Preprocessor::new(sources, includer, setup);
+        pass.run();
+        if let Some(revised) = pass.revised_setup() {
+            setup = revised;
+        } else {
+            return pass.finish(diagnostics);
+        }
+    }
 }

@@ -1,0 +1,37 @@
+//! What the preprocessor did to the text, for those who explain a compile.
+
+use shaderlens_base::{Diagnostic, Sources, Span};
+
+/// One use of a macro in the user's text. Macros that it uses in turn are not listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Expansion {
+    /// The name, with the arguments if it takes any.
+    pub span: Span,
+    /// The name in the `#define`.
+    pub definition: Span,
+}
+
+/// Where macros were expanded and what was skipped.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    /// The expansions. One that is in another's arguments comes after it.
+    pub expansions: Vec<Expansion>,
+    /// The text that conditionals ruled out, each range from the end of a directive to the `#` of the next.
+    pub skipped: Vec<Span>,
+}
+
+impl Record {
+    /// Adds a note that names the macro, if `diagnostic` is about tokens from a macro's body.
+    pub fn explain(&self, diagnostic: &mut Diagnostic, sources: &Sources) {
+        let Some(expansion) = self.expansions.iter().find(|expansion| expansion.span == diagnostic.span)
+        else {
+            return;
+        };
+        if diagnostic.notes.iter().all(|note| note.span != expansion.definition) {
+            let name = sources.text(expansion.definition);
+            diagnostic.note_at(expansion.definition, format!("in the expansion of the macro `{name}`"));
+        }
+        // A fix for a token of the body would overwrite the invocation.
+        diagnostic.fix.take_if(|fix| fix.span == expansion.span);
+    }
+}

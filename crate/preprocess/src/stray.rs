@@ -1,0 +1,77 @@
+//! Messages for characters that GLSL does not have, most of which come from copying code out of a document.
+
+use shaderlens_base::Span;
+
+use crate::preprocessor::Preprocessor;
+
+/// Whether `character` looks like a space, or like nothing, but is not GLSL's white space.
+pub(crate) fn is_odd_space(character: char) -> bool {
+    !character.is_ascii() && (character.is_whitespace() || is_invisible(character))
+}
+
+fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+}
+
+/// What to call a character, and the one that it stands in for.
+fn lookalike(character: char) -> Option<(&'static str, char)> {
+    Some(match character {
+        '“' | '”' | '„' | '‘' | '’' => ("a curly quote", '"'),
+        '‐'..='―' => ("a dash", '-'),
+        '−' => ("a typographic minus", '-'),
+        '×' | '∗' | '·' => ("a multiplication sign", '*'),
+        '÷' => ("a division sign", '/'),
+        '\u{37e}' => ("a Greek question mark", ';'),
+        '！'..='～' => ("a full-width character", char::from_u32(character as u32 - 0xfee0)?),
+        _ => return None,
+    })
+}
+
+impl Preprocessor<'_, '_> {
+    pub fn report_stray(&mut self, character: char, span: Span) {
+        let code = format!("U+{:04X}", character as u32);
+        // A character from a macro's body has the range of the invocation, which a fix must not replace.
+        let is_in_place = self.sources.text(span).starts_with(character);
+        let message = match (character, lookalike(character)) {
+            (_, Some((name, meant))) => {
+                let error =
+                    self.diagnostics.error(span, format!("`{character}` is {name} ({code}), not `{meant}`"));
+                if is_in_place {
+                    error.fix(format!("write `{meant}`"), span, meant);
+                }
+                return;
+            }
+            ('"', _) => "this string has no closing `\"` on its line".to_owned(),
+            ('\\', _) => "`\\` joins lines only when it is the very last character of its line".to_owned(),
+            ('`', _) => "a backquote is not part of GLSL".to_owned(),
+            _ if character.is_control() => format!("the control character {code} is not part of GLSL"),
+            _ if character.is_ascii() => format!("`{character}` is not part of GLSL"),
+            _ => format!("`{character}` ({code}) is not ASCII, so it can stand only in a comment"),
+        };
+        self.diagnostics.error(span, message);
+    }
+
+    /// One message and one fix serve for all of a file's odd spaces, since a pasted shader has hundreds.
+    pub fn report_odd_spaces(&mut self) {
+        let spaces = std::mem::take(&mut self.file.lexer.odd_spaces);
+        let (Some(&first), Some(&last)) = (spaces.first(), spaces.last()) else { return };
+        let character = self.sources.text(first).chars().next().unwrap_or_default();
+        let name = match character {
+            '\u{a0}' | '\u{202f}' => "a no-break space",
+            _ if is_invisible(character) => "an invisible character",
+            _ => "a typographic space",
+        };
+        let mut mended = String::new();
+        let mut copied = first.start;
+        for space in &spaces {
+            mended.push_str(self.sources.text(Span::new(copied, space.start)));
+            mended.extend(self.sources.text(*space).chars().filter(|&odd| !is_invisible(odd)).map(|_| ' '));
+            copied = space.end;
+        }
+        let message = format!("this is {name} (U+{:04X}), which GLSL does not allow", character as u32);
+        let error = self.diagnostics.error(first, message).fix("use ordinary spaces", first.to(last), mended);
+        if spaces.len() > 1 {
+            error.note(format!("this file has {} more", spaces.len() - 1));
+        }
+    }
+}
