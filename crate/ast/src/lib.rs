@@ -12,6 +12,8 @@
 //!   [`limits::NESTING`](shaderlens_base::limits::NESTING). Use the walks here, or [`Ast::binary_chain`] in a
 //!   recursive function.
 
+mod build;
+mod copy;
 mod declaration;
 mod expr;
 mod layout;
@@ -24,6 +26,8 @@ use std::ops::{Index, IndexMut};
 use shaderlens_base::{Arena, Comment, Interner, Language, List, Pool, Span, Symbol};
 use shaderlens_types::{ArrayId, StructId, Value};
 
+pub use build::{Builder, binary_result};
+pub use copy::Substitutions;
 pub use declaration::{Function, FunctionId, Qualifiers, Variable, VariableId};
 pub use expr::{Constness, Expr, ExprId, ExprKind, PrecisionSource, Swizzle};
 pub use layout::{Layout, LayoutEntry, LayoutKey, Packing};
