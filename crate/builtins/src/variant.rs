@@ -61,6 +61,12 @@ named_enum! {
 }
 
 impl Function {
+    /// Whether the result is the argument's bits, unchanged, as another type.
+    pub fn reinterprets_bits(self) -> bool {
+        // The table keeps these functions together, and variants are in the table's order.
+        (Self::FloatBitsToInt..=Self::Unpack8).contains(&self)
+    }
+
     /// What this function computes, if it is `subgroupAdd` or one of its kin.
     pub fn subgroup_arithmetic(self) -> Option<(Reduction, Scan)> {
         let split =
