@@ -257,7 +257,10 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
         self.check_extension_placement();
         self.check_continuations();
         let span = self.sources[self.setup.main].span();
-        let stage = self.setup.stage.unwrap_or_else(|| self.detect_stage(Span::at(span.start)));
+        let (stage, stage_in_doubt) = match self.setup.stage {
+            Some(stage) => (stage, false),
+            None => self.detect_stage(Span::at(span.start)),
+        };
         if self.stopped {
             self.tokens.clear();
             self.comments.clear();
@@ -276,6 +279,7 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
             version,
             version_span,
             stage,
+            stage_in_doubt,
             dialect,
             span,
             names,
