@@ -1,6 +1,6 @@
 //! Variables and functions.
 
-use shaderlens_base::{List, Span, Symbol, id};
+use shaderlens_base::{List, Span, Stage, Symbol, id};
 use shaderlens_builtins as builtins;
 use shaderlens_types::{Flags, Precision, Storage, Type};
 
@@ -26,6 +26,18 @@ pub struct Qualifiers {
     pub precision: Option<Precision>,
     /// Whether that precision has to be written out, rather than coming from a `precision` statement.
     pub precision_is_written: bool,
+}
+
+impl Qualifiers {
+    /// Whether a variable that a shader of `stage` declares with these has an element for each vertex.
+    pub fn counts_vertices(self, stage: Stage) -> bool {
+        match (stage, self.storage) {
+            (Stage::TessControl | Stage::TessEvaluation | Stage::Geometry, Storage::Input)
+            | (Stage::TessControl, Storage::Output) => !self.flags.contains(Flags::PATCH),
+            (Stage::Fragment, Storage::Input) => self.flags.contains(Flags::PER_VERTEX),
+            _ => false,
+        }
+    }
 }
 
 /// A variable, a parameter or a block instance.
@@ -85,17 +97,9 @@ impl Ast {
 
     /// Whether the outermost array dimension of `variable` counts vertices, as for a geometry shader's inputs.
     pub fn is_per_vertex(&self, variable: VariableId) -> bool {
-        use shaderlens_base::Stage::{Fragment, Geometry, TessControl, TessEvaluation};
-        let Variable { qualifiers: Qualifiers { storage, flags, .. }, builtin, ty, .. } = self[variable];
-        if builtin.is_some() && self.block_of(variable).is_none() || !matches!(ty, Type::Array(_)) {
-            return false;
-        }
-        match (self.language.stage, storage) {
-            (TessControl | TessEvaluation | Geometry, Storage::Input) | (TessControl, Storage::Output) => {
-                !flags.contains(Flags::PATCH)
-            }
-            (Fragment, Storage::Input) => flags.contains(Flags::PER_VERTEX),
-            _ => false,
-        }
+        let Variable { qualifiers, builtin, ty, .. } = self[variable];
+        matches!(ty, Type::Array(_))
+            && (builtin.is_none() || self.block_of(variable).is_some())
+            && qualifiers.counts_vertices(self.language.stage)
     }
 }

@@ -117,7 +117,8 @@ impl fmt::Display for LayoutEntry {
 pub type Layout = List<LayoutEntry>;
 
 named_enum! {
-    /// The rules that place a block's members. `shared` and `packed` leave the choice to us, and get `std140`.
+    /// The rules that place a block's members. `shared` and `packed` leave the choice to us: uniform
+    /// blocks then get `std140`, and storage blocks `std430`.
     pub enum Packing {
         Std140 = "std140",
         Std430 = "std430",

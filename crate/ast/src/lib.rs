@@ -17,6 +17,7 @@ mod copy;
 mod declaration;
 mod expr;
 mod layout;
+mod purity;
 mod stmt;
 mod types;
 mod walk;

@@ -20,6 +20,9 @@ pub const CONSTANT_SCALARS: usize = 1 << 23;
 /// Members of a struct or block, which is also SPIR-V's limit.
 pub const STRUCT_MEMBERS: usize = 16_383;
 
+/// Characters in a name, as in GLSL ES.
+pub const NAME_LENGTH: usize = 1024;
+
 /// Parameters of a function, which is also SPIR-V's limit.
 pub const PARAMETERS: usize = 255;
 

@@ -69,12 +69,16 @@ impl Slots {
         self.first.saturating_add(self.count)
     }
 
+    /// A bit for each component that the run takes of `location`, which is one of its own.
+    pub fn components_at(&self, location: u32) -> u8 {
+        self.components[(location - self.first) as usize % 2]
+    }
+
     /// The first location in which both take the same component.
     pub fn overlap(&self, other: &Self) -> Option<u32> {
-        let mask = |slots: &Self, location: u32| slots.components[(location - slots.first) as usize % 2];
         (self.first.max(other.first)..self.end().min(other.end()))
             .take(2)
-            .find(|&location| mask(self, location) & mask(other, location) != 0)
+            .find(|&location| self.components_at(location) & other.components_at(location) != 0)
     }
 }
 
