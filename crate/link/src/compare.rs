@@ -95,10 +95,10 @@ impl<'a> Comparison<'a> {
             .eq(second.dimensions(types[1]).map(|size| size.count()));
         match [first.innermost(types[0]), second.innermost(types[1])] {
             _ if !same_shape => {}
-            [Type::Struct(left), Type::Struct(right)] => {
-                if !self.rules.struct_names || self.struct_name(0, left) == self.struct_name(1, right) {
-                    return self.structs([left, right], inherited);
-                }
+            [Type::Struct(left), Type::Struct(right)]
+                if !self.rules.struct_names || self.struct_name(0, left) == self.struct_name(1, right) =>
+            {
+                return self.structs([left, right], inherited);
             }
             [Type::Reference(_), Type::Reference(_)] => return Ok(()),
             [left, right] if left == right => return Ok(()),

@@ -1,11 +1,13 @@
 //! Walks expressions in the order of evaluation, and tells reads from writes.
 
 use shaderlens_ast::{ExprId, ExprKind, FunctionId};
+use shaderlens_builtins::Function;
+use shaderlens_eval::{Operand, outside_domain};
 use shaderlens_types::{Direction, Storage, Type};
 use smallvec::SmallVec;
 
+use crate::Linter;
 use crate::written::{Access, Parts};
-use crate::{Linter, domain};
 
 impl Linter<'_> {
     /// Walks an expression whose value is used.
@@ -48,9 +50,23 @@ impl Linter<'_> {
                 self.arguments(&ast[arguments], &|index| {
                     if is_output(index) { Direction::Out } else { Direction::In }
                 });
-                domain::check(ast, function, &ast[arguments], ast[expr].span, self.diagnostics);
+                self.check_domain(expr, function, &ast[arguments]);
             }
             _ => ast.for_each_operand(expr, |operand| self.value(operand)),
+        }
+    }
+
+    fn check_domain(&mut self, call: ExprId, function: Function, arguments: &[ExprId]) {
+        let ast = self.ast;
+        if arguments.iter().all(|&argument| ast.constant(argument).is_none()) {
+            return;
+        }
+        let known =
+            |&argument: &ExprId| Some(Operand { ty: ast[argument].ty, values: ast.constant(argument)? });
+        let operands: SmallVec<[_; 4]> = arguments.iter().map(known).collect();
+        if let Some(reason) = outside_domain(function, &operands) {
+            let advice = format!("the result of this `{}` differs between GPUs", function.name());
+            self.diagnostics.warning(ast[call].span, reason.name()).note(advice);
         }
     }
 

@@ -3,7 +3,6 @@
 //!
 //! One walk finds them all. Where it cannot tell whether a path is ever taken, it mostly keeps quiet.
 
-mod domain;
 mod expr;
 mod flow;
 mod written;

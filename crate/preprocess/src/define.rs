@@ -131,7 +131,7 @@ impl Preprocessor<'_, '_> {
     pub fn undefine(&mut self, line: Line<'_>) {
         let Some(name) = self.changeable_name(line) else { return };
         self.expect_end(line, 1);
-        self.macros.meanings[name.index()] = Meaning::without_definition(&self.names[name]);
+        self.macros.meanings[name.index()] = Meaning::Plain;
     }
 
     /// The name that a `#define` or `#undef` is about, unless it is reserved.
@@ -139,6 +139,8 @@ impl Preprocessor<'_, '_> {
         let name = self.expect_macro_name(line)?;
         let reason = match self.macros.meaning(name, &self.names) {
             Meaning::Defined => "it is an operator",
+            // Source that serves two APIs often defines this itself.
+            Meaning::MaybePredefined if &self.names[name] == "VULKAN" => return Some(name),
             Meaning::MaybePredefined if self.predefined(name).is_some() => "it is predefined",
             Meaning::MaybePredefined if self.names[name].starts_with("GL_") => {
                 "names that start with `GL_` are reserved"
