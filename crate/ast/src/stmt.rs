@@ -77,7 +77,8 @@ pub enum StmtKind {
     Prototype(FunctionId),
     /// `precision highp float;`
     Precision(Precision, Type),
-    /// `invariant a, b;` or `precise a;`. The variables carry these flags as well.
+    /// `invariant a, b;` or `precise a;`. The variables carry these flags as well. With no flags, it is
+    /// `layout(constant_id = 1) gl_MaxClipDistances;`, and the one variable has that layout.
     Requalify(Flags, List<VariableId>),
     /// `layout(...) in;` and its like. The blocks and the stage that it affects carry the result as well.
     Defaults(Storage, Layout),

@@ -224,6 +224,10 @@ impl Extension {
             | SubgroupShuffleRelative
             | SubgroupClustered
             | SubgroupQuad => &[SubgroupBasic],
+            SubgroupInt8 => &[Int8],
+            SubgroupInt16 => &[Int16],
+            SubgroupInt64 => &[Int64],
+            SubgroupFloat16 => &[Float16],
             ExplicitTypes => &[Int8, Int16, Int32, Int64, Float16, Float32, Float64],
             BufferReference2 | BufferReferenceUvec2 => &[BufferReference],
             Include => &[CppStyleLine],

@@ -41,9 +41,10 @@ impl Checker<'_> {
                 .note_at(earlier, "the first is here");
         }
         self.access.has_write_only |= specifiers.flags.contains(Flags::WRITEONLY);
+        let flags = if storage == Storage::Uniform { Flags::empty() } else { specifiers.flags };
         BlockHeader {
             name,
-            qualifiers: Qualifiers { storage, flags: specifiers.flags, layout, ..Qualifiers::default() },
+            qualifiers: Qualifiers { storage, flags, layout, ..Qualifiers::default() },
             word: specifiers.storage,
             packing,
             row_major,
@@ -60,7 +61,10 @@ impl Checker<'_> {
         match specifiers.storage {
             Some(StorageWord::Uniform) => {
                 self.require(feature::UNIFORM_BLOCKS, "a uniform block", span);
-                self.allow_keywords(specifiers, Flags::empty(), StorageWord::ALL, "a uniform block");
+                self.allow_keywords(specifiers, Flags::READONLY, StorageWord::ALL, "a uniform block");
+                if specifiers.flags.contains(Flags::READONLY) {
+                    self.warning(span, "a uniform block is read-only anyway, and not every compiler accepts `readonly` on one");
+                }
             }
             Some(StorageWord::Buffer) => {
                 self.allow_keywords(specifiers, Flags::MEMORY, StorageWord::ALL, "a storage block")
@@ -193,10 +197,7 @@ impl Checker<'_> {
     ) -> StmtKind {
         let variable = if header.is_builtin {
             self.redeclare_per_vertex(header, id, instance, ty)
-        } else if header.reference.is_some() {
-            if let Some(instance) = instance {
-                self.error(instance.span, "a `buffer_reference` block is only a type, and has no instance");
-            }
+        } else if header.reference.is_some() && instance.is_none() {
             None
         } else {
             Some(self.block_variable(header, id, instance, ty))

@@ -1,15 +1,17 @@
 //! Built-in variables: declared when first mentioned, and redeclared by the shader.
 
 use shaderlens_ast::{
-    ArraySize, Block, Constness, Expr, ExprKind, Field, LayoutKey, Packing, Qualifiers, Variable, VariableId,
+    ArraySize, Block, Constness, Expr, ExprKind, Field, LayoutKey, Packing, Qualifiers, StmtKind, Variable,
+    VariableId,
 };
 use shaderlens_base::{Extension, Requirement, Span, Stage};
 use shaderlens_builtins::{self as builtins, BuiltinType, Declaration};
 use shaderlens_types::{Flags, Precision, Scalar, Storage, StructId, Type, Value};
 
 use super::block::BlockHeader;
+use super::layout::Target;
 use super::scope::Entity;
-use super::{Checker, Name};
+use super::{Checker, Name, Specifiers};
 
 impl Checker<'_> {
     /// Declares the built-in variable or constant called `name`, if this language has one.
@@ -192,6 +194,24 @@ impl Checker<'_> {
         let flags = earlier.qualifiers.flags | qualifiers.flags;
         self.ast[id].qualifiers = Qualifiers { flags, layout: qualifiers.layout, ..earlier.qualifiers };
         Some(id)
+    }
+
+    /// `layout(constant_id = 1) gl_MaxClipDistances;`
+    pub(super) fn specialize_builtin(&mut self, specifiers: &Specifiers, name: Name) -> StmtKind {
+        let what = "a built-in constant that is given an id";
+        self.allow_keywords(specifiers, Flags::empty(), &[], what);
+        let is_first_mention = self.scopes.lookup(name.symbol).is_none() && self.at_top_level();
+        let expr = self.variable(name);
+        let Some(id) = self.ast.root_variable(expr) else { return StmtKind::Error };
+        if !is_first_mention || self.ast.constant(expr).is_none() {
+            self.error(
+                name.span,
+                "without a type, `constant_id` is for a built-in constant before its first use",
+            );
+        }
+        self.ast[id].qualifiers.layout =
+            self.layout(specifiers, Storage::Global, Target::Variable(self.ty(expr)));
+        StmtKind::Requalify(Flags::empty(), self.ast.variable_lists.add([id]))
     }
 
     fn check_builtin_layout(&mut self, builtin: builtins::Variable, qualifiers: Qualifiers, span: Span) {

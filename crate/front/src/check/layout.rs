@@ -256,7 +256,7 @@ impl Checker<'_> {
         use LayoutKey::*;
         let needs = Requirement::new;
         let is_push_constant = specifiers.layout_value(PushConstant).is_some();
-        let is_bound = target == Target::Block && !is_push_constant && !specifiers.is_reference();
+        let is_bound = target == Target::Block && !is_push_constant;
         match key {
             RowMajor | ColumnMajor => Some(feature::UNIFORM_BLOCKS),
             Offset if target == Target::Member => Some(feature::ENHANCED_LAYOUTS),

@@ -45,7 +45,8 @@ impl Checker<'_> {
             _ if !ty.takes_precision() => None,
             _ => self.scopes.opaque_precision(ty).or(match ty {
                 Type::Image(image) if self.is_es() => {
-                    let is_plain = |dim| image == Image::new(ImageKind::Combined, dim);
+                    let is_plain =
+                        |dim| image == Image::new(image.kind, dim) && image.kind <= ImageKind::Texture;
                     [Dim::D2, Dim::Cube, Dim::External].into_iter().any(is_plain).then_some(Precision::Low)
                 }
                 _ => Some(Precision::High),

@@ -357,6 +357,9 @@ impl Checker<'_> {
     /// `invariant a, b;` or `precise a, b;`
     pub fn requalify(&mut self, specifiers: &Specifiers, names: &[Name]) -> StmtKind {
         let flags = specifiers.flags;
+        if let ([name], Some(_)) = (names, specifiers.layout_value(LayoutKey::ConstantId)) {
+            return self.specialize_builtin(specifiers, *name);
+        }
         if flags.is_empty() || specifiers.storage.is_some() || specifiers.precision.is_some() {
             self.error(
                 specifiers.span.to(names.first().map_or(Span::NONE, |name| name.span)),
