@@ -74,6 +74,21 @@ impl Compilation {
 }
 
 impl Shader {
+    pub(crate) fn new(file: usize, language: Language) -> Self {
+        Self {
+            file,
+            language,
+            stage_is_guessed: false,
+            is_shadertoy: false,
+            inactive: Vec::new(),
+            vulkan: None,
+            steps: Vec::new(),
+            ast: None,
+            spirv: None,
+            text: None,
+        }
+    }
+
     /// The SPIR-V, if the format is `spirv` or `spirv-asm`.
     pub fn spirv(&self) -> Option<&[u32]> {
         self.spirv.as_deref()

@@ -1,9 +1,14 @@
-//! The order of a compile.
+//! The order of a compile: read each shader, link them, run the passes, write the output. Errors in one phase stop
+//! those after it.
 
-use shaderlens_base::{Diagnostics, Sources, Span};
-use shaderlens_preprocess::preprocess;
+use std::time::Duration;
 
-use crate::{Compilation, Host, Phase, Request, RequestError, Shader, files};
+use shaderlens_ast::Ast;
+use shaderlens_base::{Diagnostic, Diagnostics, Language, Sources, Span, Stage};
+use shaderlens_passes::{Context, Format, Plan, Target};
+use shaderlens_preprocess::{IncludeRequest, Preprocessed, Record, preprocess};
+
+use crate::{Compilation, Host, Phase, Request, RequestError, Shader, StepKind, files};
 
 /// Compiles a request that holds all of its files, without tracing.
 pub fn compile(request: &Request) -> Result<Compilation, RequestError> {
@@ -12,38 +17,173 @@ pub fn compile(request: &Request) -> Result<Compilation, RequestError> {
 
 /// Compiles a request with what `host` lends.
 pub fn compile_with(request: &Request, host: Host<'_>) -> Result<Compilation, RequestError> {
-    request.plan()?;
-    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-    let mut shaders = Vec::new();
-    for (index, stage) in files::shaders(&request.files) {
-        let file = &request.files[index];
-        let id = sources.add(file.name.clone(), file.text.clone());
-        if let Some(reason) = files::refusal(&file.name) {
-            diagnostics.error(Span::at(sources[id].start), reason);
-            continue;
+    let plan = request.plan()?;
+    let mut driver = Driver {
+        request,
+        host,
+        sources: Sources::default(),
+        diagnostics: Diagnostics::default(),
+        records: Vec::new(),
+        shaders: Vec::new(),
+        trees: Vec::new(),
+    };
+    let failure = driver.run(&plan).err();
+    Ok(driver.finish(failure))
+}
+
+/// A compile in progress.
+pub(crate) struct Driver<'a> {
+    pub request: &'a Request,
+    pub host: Host<'a>,
+    pub sources: Sources,
+    pub diagnostics: Diagnostics,
+    /// What the preprocessor did to each shader.
+    records: Vec<Record>,
+    /// The stages in pipeline order.
+    pub shaders: Vec<Shader>,
+    /// Their trees, side by side as passes want them. There are none when the shaders are only preprocessed.
+    pub trees: Vec<Ast>,
+}
+
+impl Driver<'_> {
+    fn run(&mut self, plan: &Plan) -> Result<(), Phase> {
+        let options = &self.request.options;
+        for (file, stage) in self.request.shaders() {
+            self.read(file, stage);
         }
-        let options = shaderlens_preprocess::Options { stage, ..Default::default() };
-        let tokens = preprocess(
-            &mut sources,
-            id,
-            &options,
-            &mut |include| files::include(request, host.read, include),
-            &mut diagnostics,
-        );
-        let ast = shaderlens_front::parse(tokens, &mut diagnostics);
-        shaders.push(Shader {
-            file: index,
-            language: ast.language,
-            stage_is_guessed: stage.is_none(),
-            is_shadertoy: false,
-            inactive: Vec::new(),
-            vulkan: None,
-            steps: Vec::new(),
-            ast: Some(ast),
-            spirv: None,
-            text: None,
-        });
+        self.check(Phase::Compile)?;
+        if options.format == Some(Format::Preprocessed) {
+            return Ok(());
+        }
+        if options.format.is_some() || !options.no_link {
+            // LINK
+            self.check(Phase::Link)?;
+        }
+        let Some(target) = options.target() else { return Ok(()) };
+        for step in &plan.steps {
+            self.run_pass(step, target);
+            self.check(Phase::Output)?;
+        }
+        for index in 0..self.shaders.len() {
+            self.write(index, target.format, plan);
+        }
+        self.check(Phase::Output)
     }
-    let failure = diagnostics.has_errors().then_some(Phase::Compile);
-    Ok(Compilation { sources, diagnostics: diagnostics.into_sorted(), failure, shaders })
+
+    fn check(&self, phase: Phase) -> Result<(), Phase> {
+        if self.diagnostics.has_errors() { Err(phase) } else { Ok(()) }
+    }
+
+    /// Takes one shader as far as it goes alone, and puts it in its place in the pipeline.
+    fn read(&mut self, file: usize, stage: Option<Stage>) {
+        let (start, earlier_errors) = (self.now(), self.diagnostics.error_count());
+        let Some(mut preprocessed) = self.preprocess(file, stage) else { return };
+        let mut record = std::mem::take(&mut preprocessed.record);
+        let Preprocessed { version, dialect, .. } = preprocessed;
+        let language =
+            Language { version, stage: preprocessed.stage, dialect, extensions: Default::default() };
+        let index = self.shaders.partition_point(|other| other.language.stage <= language.stage);
+        let shader = Shader {
+            stage_is_guessed: stage.is_none(),
+            is_shadertoy: preprocessed.shadertoy.is_some(),
+            inactive: std::mem::take(&mut record.skipped),
+            ..Shader::new(file, language)
+        };
+        self.shaders.insert(index, shader);
+        self.records.push(record);
+        if self.request.options.format == Some(Format::Preprocessed) {
+            self.shaders[index].text = Some(preprocessed.listing(&self.sources));
+            return;
+        }
+        let tree = shaderlens_front::parse(preprocessed, &mut self.diagnostics);
+        let is_sound = self.diagnostics.error_count() == earlier_errors;
+        // LINT
+        self.shaders[index].language = tree.language;
+        self.trees.insert(index, tree);
+        self.trace_parse(index, start);
+        if is_sound {
+            self.verify(index, StepKind::Parse);
+        }
+    }
+
+    fn preprocess(&mut self, file: usize, stage: Option<Stage>) -> Option<Preprocessed> {
+        let (request, read) = (self.request, self.host.read);
+        let file = &request.files[file];
+        let id = self.sources.add(file.name.as_str(), file.text.clone());
+        if let Some(reason) = files::refusal(&file.name).filter(|_| stage.is_none()) {
+            self.diagnostics.error(Span::at(self.sources[id].start), reason);
+            return None;
+        }
+        let options = shaderlens_preprocess::Options {
+            stage,
+            dialect: request.options.dialect,
+            default_version: request.options.from_version,
+            defines: &request.options.defines,
+        };
+        let mut includer = |include: IncludeRequest<'_>| files::include(request, read, include);
+        Some(preprocess(&mut self.sources, id, &options, &mut includer, &mut self.diagnostics))
+    }
+
+    /// Runs a pass on one stage at a time if it can be, so that a trace tells what it did to each.
+    fn run_pass(&mut self, step: &shaderlens_passes::Step, target: Target) {
+        let kind = StepKind::Pass(step.pass);
+        let is_traced = self.host.trace.is_some() && step.skipped_despite.is_none();
+        let count = self.trees.len();
+        let group = if is_traced && count == 1 { 1 } else { count.max(1) };
+        for first in (0..count).step_by(group) {
+            let (start, mut remarks) = (self.now(), Vec::new());
+            let diagnostics = &mut self.diagnostics;
+            let mut context = Context { target, diagnostics, remarks: is_traced.then_some(&mut remarks) };
+            let changed = step.run(&mut self.trees[first..first + group], &mut context);
+            if self.diagnostics.has_errors() {
+                continue;
+            }
+            if is_traced {
+                self.trace_pass(first..first + group, kind, start, changed, remarks);
+            }
+            if changed {
+                (first..first + group).for_each(|index| self.verify(index, kind));
+            }
+        }
+    }
+
+    fn verify(&mut self, index: usize, after: StepKind) {
+        if (self.host.verify || cfg!(debug_assertions))
+            && let Err(violation) = shaderlens_passes::verify(&self.trees[index])
+        {
+            let message = format!("`{}` left a tree that is not sound: {}", after.name(), violation.message);
+            self.diagnostics
+                .error(violation.span, message)
+                .note("this is a fault in shaderlens; please report it");
+        }
+    }
+
+    pub(crate) fn now(&self) -> Duration {
+        self.host.trace.map_or(Duration::ZERO, |clock| clock())
+    }
+
+    fn finish(self, failure: Option<Phase>) -> Compilation {
+        let Self { sources, diagnostics, records, mut shaders, trees, .. } = self;
+        let mut diagnostics = without_repeats(diagnostics.into_sorted());
+        for diagnostic in &mut diagnostics {
+            records.iter().for_each(|record| record.explain(diagnostic, &sources));
+        }
+        shaders.iter_mut().zip(trees).for_each(|(shader, tree)| shader.ast = Some(tree));
+        if failure.is_some() {
+            shaders.iter_mut().for_each(|shader| (shader.spirv, shader.text) = (None, None));
+        }
+        Compilation { sources, diagnostics, failure, shaders }
+    }
+}
+
+/// A fault in a file that several stages include is found once for each.
+fn without_repeats(sorted: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut kept: Vec<Diagnostic> = Vec::with_capacity(sorted.len());
+    for diagnostic in sorted {
+        let mut same_place = kept.iter().rev().take_while(|other| other.span.start == diagnostic.span.start);
+        if !same_place.any(|other| *other == diagnostic) {
+            kept.push(diagnostic);
+        }
+    }
+    kept
 }

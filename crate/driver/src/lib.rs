@@ -8,16 +8,16 @@ mod compilation;
 mod compile;
 mod diff;
 mod files;
+mod output;
 mod request;
 mod trace;
 
 pub use compilation::{Compilation, Phase, Shader};
 pub use compile::{compile, compile_with};
 pub use files::{included_path, stage_of_name};
-pub use request::{
-    Clock, FORMATS, File, Host, Options, Reader, Request, RequestError, Role, VulkanVersion, formats_of,
-};
+pub use request::{Clock, FORMATS, File, Host, Options, Reader, Request, RequestError, Role, formats_of};
 pub use shaderlens_interface::Reflection;
+pub use shaderlens_lower::Target as VulkanVersion;
 pub use shaderlens_passes::{Format, GlslVersion, Level, PASSES, PRESETS, Pass, Preset, Target};
 pub use trace::{Step, StepKind};
 

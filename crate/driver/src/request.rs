@@ -4,18 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use shaderlens_base::{Dialect, Stage, Version, limits, named_enum};
+use shaderlens_base::{Dialect, Stage, Version, limits};
 use shaderlens_passes::{Format, GlslVersion, Pass, Plan, Selection, Target};
 
-named_enum! {
-    /// What `--target` takes.
-    pub enum VulkanVersion {
-        V1_0 = "vulkan1.0",
-        V1_1 = "vulkan1.1",
-        V1_2 = "vulkan1.2",
-        V1_3 = "vulkan1.3",
-    }
-}
+use crate::VulkanVersion;
 
 /// The formats that this release writes.
 pub const FORMATS: &[Format] = &[

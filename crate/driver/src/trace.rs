@@ -1,12 +1,16 @@
 //! The steps of a traced compile, and what can be seen at each.
 
+use std::ops::Range;
 use std::time::Duration;
 
+use shaderlens_ast::Ast;
 use shaderlens_base::{Listing, Remark};
+use shaderlens_ir::Module;
 use shaderlens_passes::{Level, Pass};
 
+use crate::compile::Driver;
 use crate::diff::diff;
-use crate::{Compilation, Shader};
+use crate::{Compilation, Phase, Shader};
 
 /// What a [`Step`] does.
 #[derive(Clone, Copy, Debug)]
@@ -54,27 +58,133 @@ pub struct Step {
     pub kind: StepKind,
     /// Whether it changed this shader.
     pub changed: bool,
-    /// How long it took. A pass runs on all stages at once, and this is its whole time.
+    /// How long it took. For a pass that sees all stages at once, this is its whole time.
     pub time: Duration,
     /// The tree's nodes or the module's instructions afterwards.
     pub size: u32,
     /// The changes that it made.
     pub remarks: Vec<Remark>,
+    /// The shader afterwards, unless it is as it was.
+    snapshot: Option<Snapshot>,
+}
+
+#[derive(Clone, Debug)]
+enum Snapshot {
+    Tree(Box<Ast>),
+    Module(Box<Module>),
+}
+
+impl Driver<'_> {
+    /// Adds the step that made the tree of shader `index`, if anyone is tracing.
+    pub(crate) fn trace_parse(&mut self, index: usize, start: Duration) {
+        if self.host.trace.is_some() {
+            let time = self.now().saturating_sub(start);
+            self.push_tree_step(index, StepKind::Parse, time, true, Vec::new());
+        }
+    }
+
+    /// Adds one run of a pass to each shader that it ran on.
+    pub(crate) fn trace_pass(
+        &mut self,
+        shaders: Range<usize>,
+        kind: StepKind,
+        start: Duration,
+        changed: bool,
+        remarks: Vec<Remark>,
+    ) {
+        let time = self.now().saturating_sub(start);
+        if shaders.len() == 1 {
+            return self.push_tree_step(shaders.start, kind, time, changed, remarks);
+        }
+        // The pass saw all stages at once. A remark is about each, unless it lies in the main file of another.
+        for index in shaders {
+            let owner = |span| self.trees.iter().position(|tree| tree.span.contains(span));
+            let is_own = |remark: &&Remark| owner(remark.span).is_none_or(|owner| owner == index);
+            let own: Vec<_> = remarks.iter().filter(is_own).cloned().collect();
+            self.push_tree_step(index, kind, time, changed, own);
+            if let Some(step) = self.shaders[index].steps.last_mut() {
+                step.changed &= remarks.is_empty() || !step.remarks.is_empty();
+            }
+        }
+    }
+
+    fn push_tree_step(
+        &mut self,
+        index: usize,
+        kind: StepKind,
+        time: Duration,
+        changed: bool,
+        remarks: Vec<Remark>,
+    ) {
+        let (tree, steps) = (&self.trees[index], &mut self.shaders[index].steps);
+        let size = steps.last().filter(|_| !changed).map_or_else(|| node_count(tree), |before| before.size);
+        let snapshot = changed.then(|| Snapshot::Tree(Box::new(tree.clone())));
+        steps.push(Step { kind, changed, time, size, remarks, snapshot });
+    }
+
+    /// Adds the step that made `module`, which is kept if anyone is tracing.
+    pub(crate) fn trace_lowering(&mut self, index: usize, time: Duration, module: Module) {
+        if self.host.trace.is_some() {
+            let (size, snapshot) = (module.code_size() as u32, Some(Snapshot::Module(Box::new(module))));
+            let step =
+                Step { kind: StepKind::Lower, changed: true, time, size, remarks: Vec::new(), snapshot };
+            self.shaders[index].steps.push(step);
+        }
+    }
+}
+
+fn node_count(tree: &Ast) -> u32 {
+    let (mut statements, mut expressions) = (0, 0);
+    for &item in &tree.items {
+        tree.walk_stmt(item, &mut |statement| {
+            statements += 1;
+            tree.for_each_expr(statement, |root| {
+                tree.walk_expr(root, |_| {
+                    expressions += 1;
+                    true
+                });
+            });
+        });
+    }
+    statements + expressions
+}
+
+impl Shader {
+    /// What the steps up to `step` left, the latest first.
+    fn snapshots(&self, step: usize) -> impl Iterator<Item = &Snapshot> {
+        self.steps.get(..=step).unwrap_or_default().iter().rev().filter_map(|step| step.snapshot.as_ref())
+    }
+
+    /// The tree after a step. For a step on the IR, it is the tree that was lowered.
+    pub fn tree_at(&self, step: usize) -> Option<&Ast> {
+        self.snapshots(step).find_map(|snapshot| match snapshot {
+            Snapshot::Tree(tree) => Some(&**tree),
+            Snapshot::Module(_) => None,
+        })
+    }
 }
 
 impl Compilation {
-    /// The tree at a step as the page's rows.
-    pub fn tree_rows(&self, _shader: &Shader, _step: usize) -> Option<Listing> {
-        None
+    /// The tree after a step, with a line of tab-separated columns for each node.
+    pub fn tree_rows(&self, shader: &Shader, step: usize) -> Option<Listing> {
+        shader.tree_at(step).map(|_| Listing::default()) // ROWS
     }
 
-    /// The shader after a step: GLSL for a tree, SPIR-V for the IR.
-    pub fn step_text(&self, _shader: &Shader, _step: usize) -> Option<Listing> {
-        None
+    /// The shader after a step: GLSL for a tree, SPIR-V for the IR. A tree with errors has no text.
+    pub fn step_text(&self, shader: &Shader, step: usize) -> Option<Listing> {
+        match shader.snapshots(step).next()? {
+            Snapshot::Tree(_) if self.failure == Some(Phase::Compile) => None,
+            Snapshot::Tree(_tree) => None, // GLSL
+            Snapshot::Module(module) => Some(module.to_listing()),
+        }
     }
 
-    /// How a step changed that text. There is no diff for a step that makes the first of its level.
+    /// How a pass changed that text, as a unified diff. Other steps have none, since they start a new text.
     pub fn step_diff(&self, shader: &Shader, step: usize) -> Option<Listing> {
+        let Step { kind: StepKind::Pass(_), changed, .. } = *shader.steps.get(step)? else { return None };
+        if !changed {
+            return Some(Listing::default());
+        }
         Some(diff(&self.step_text(shader, step.checked_sub(1)?)?, &self.step_text(shader, step)?))
     }
 }

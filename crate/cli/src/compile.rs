@@ -1,0 +1,165 @@
+//! `check` and `compile`.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::time::Instant;
+
+use shaderlens_driver::{Compilation, FORMATS, Format, Host, Request, Shader, compile_with};
+
+use crate::arguments::{Check, Compile, Target};
+use crate::failure::Failure;
+use crate::input::{Input, STANDARD_INPUT};
+use crate::{output, report, trace};
+
+pub fn check(arguments: &Check) -> Result<(), Failure> {
+    let input = Input::read(&arguments.source)?;
+    let mut request = input.link.program.to_request()?;
+    (request.options.format, request.options.no_link) = (None, arguments.no_link);
+    report_diagnostics(&compile_with(&request, input.host())?)
+}
+
+pub fn compile(arguments: &Compile) -> Result<(), Failure> {
+    let mut input = Input::read(&arguments.source)?;
+    let shared = input.link.hash.take().map(|hash| (hash, input.link.program.options.clone()));
+    arguments.target.apply(&mut input.link.program.options);
+    let request = input.link.program.to_request()?;
+    let format = request.options.format.ok_or_else(|| {
+        let formats: Vec<_> = FORMATS.iter().map(|format| format.name()).collect();
+        Failure::Call(format!("`--to FORMAT` is missing; the formats are {}", formats.join(", ")))
+    })?;
+    warn_of_idle_flags(&arguments.target, format);
+    let destination = Destination::new(arguments.output.as_deref(), &request, format)?;
+
+    let start = Instant::now();
+    let clock = || start.elapsed();
+    let host = Host { trace: if arguments.trace { Some(&clock) } else { None }, ..input.host() };
+    let compilation = compile_with(&request, host)?;
+    if arguments.trace {
+        trace::show(&request, &compilation);
+    }
+    report_diagnostics(&compilation)?;
+    if let Some((hash, options)) = shared
+        && options == input.link.program.options
+        && !arguments.source.changes_a_link()
+        && Some(hash) != compilation.output_hash()
+    {
+        let release = input.link.compiler.as_deref().unwrap_or("unknown");
+        report::warning(&format!(
+            "the output differs from what the link's sender saw, with release {release}"
+        ));
+    }
+    let sources = compilation.sources.files().filter(|_| !input.is_link);
+    let inputs: Vec<_> = sources.map(|(_, source)| Path::new(&source.name)).collect();
+    destination.write(&request, &compilation.shaders, format, &inputs)
+}
+
+fn report_diagnostics(compilation: &Compilation) -> Result<(), Failure> {
+    report::diagnostics(&compilation.diagnostics, &compilation.sources);
+    if compilation.has_errors() { Err(Failure::Shaders) } else { Ok(()) }
+}
+
+fn warn_of_idle_flags(flags: &Target, format: Format) {
+    let is_spirv = matches!(format, Format::Spirv | Format::SpirvAsm);
+    let idle = [
+        ("--glsl-version", flags.glsl_version.is_some() && format != Format::Glsl),
+        ("--target", flags.target.is_some() && !is_spirv),
+        ("-g", flags.debug && !is_spirv),
+    ];
+    for (flag, _) in idle.into_iter().filter(|&(_, is_idle)| is_idle) {
+        report::warning(&format!("`{flag}` has no effect with `--to {format}`"));
+    }
+}
+
+/// Where the output goes.
+enum Destination<'a> {
+    StandardOutput,
+    File(&'a Path),
+    Folder(&'a Path),
+}
+
+impl<'a> Destination<'a> {
+    fn new(path: Option<&'a Path>, request: &Request, format: Format) -> Result<Self, Failure> {
+        let is_program = request.shaders().len() > 1;
+        let refuse = |message: &str| Err(Failure::Call(message.into()));
+        match path.filter(|path| !matches!(path.to_str(), Some("-" | "/dev/stdout"))) {
+            None if format == Format::Spirv && is_program => {
+                refuse("each stage makes a SPIR-V file of its own, so name a folder for them with `-o`")
+            }
+            None if format == Format::Spirv && io::stdout().is_terminal() => {
+                refuse("SPIR-V is binary: name a file with `-o`, or read it with `--to spirv-asm`")
+            }
+            None => Ok(Self::StandardOutput),
+            Some(path) if output::is_stream(path) => Ok(Self::File(path)),
+            Some(path) if is_program && path.is_file() => refuse(&format!(
+                "with several shaders `-o` names a folder, but `{}` is a file",
+                path.display()
+            )),
+            Some(path)
+                if is_program
+                    || path.is_dir()
+                    || path.to_string_lossy().ends_with(std::path::is_separator) =>
+            {
+                Ok(Self::Folder(path))
+            }
+            Some(path) => Ok(Self::File(path)),
+        }
+    }
+
+    fn write(
+        self,
+        request: &Request,
+        shaders: &[Shader],
+        format: Format,
+        inputs: &[&Path],
+    ) -> Result<(), Failure> {
+        match self {
+            Self::StandardOutput => output::print(&joined(request, shaders, format)),
+            Self::File(path) => {
+                output::write(None, &[(path.to_owned(), joined(request, shaders, format))], inputs)
+            }
+            Self::Folder(folder) => {
+                let path = |shader: &Shader| folder.join(file_name(&request.files[shader.file].name, format));
+                let files: Vec<_> = shaders.iter().map(|shader| (path(shader), bytes(shader))).collect();
+                output::write(Some(folder), &files, inputs)
+            }
+        }
+    }
+}
+
+fn bytes(shader: &Shader) -> Vec<u8> {
+    shader.text().map(|text| text.into()).or_else(|| shader.spirv_bytes()).unwrap_or_default()
+}
+
+/// The output of all stages as one stream: a JSON object by file name, or each text under a comment that names it.
+fn joined(request: &Request, shaders: &[Shader], format: Format) -> Vec<u8> {
+    if shaders.len() == 1 || format == Format::Spirv {
+        return shaders.iter().map(bytes).collect::<Vec<_>>().concat();
+    }
+    let parts =
+        shaders.iter().map(|shader| (&request.files[shader.file].name, shader.text().unwrap_or_default()));
+    let text = if matches!(format, Format::AstJson | Format::Reflection) {
+        let members = parts.map(|(name, json)| format!("{}: {}", serde_json::json!(name), json.trim_end()));
+        format!("{{\n{}\n}}\n", members.collect::<Vec<_>>().join(",\n"))
+    } else {
+        let comment = if format == Format::SpirvAsm { ";" } else { "//" };
+        let texts =
+            parts.map(|(name, text)| format!("{comment} {}\n{text}", crate::terminal::printable(name)));
+        texts.collect::<Vec<_>>().join("\n")
+    };
+    text.into_bytes()
+}
+
+/// The name of a shader's output within a folder. A link chooses `shader`, so nothing of a path may be left in it.
+fn file_name(shader: &str, format: Format) -> String {
+    let extension = match format {
+        Format::Spirv => "spv",
+        Format::SpirvAsm => "spvasm",
+        Format::Preprocessed => "i",
+        Format::AstJson => "ast.json",
+        Format::Reflection => "json",
+        other => other.name(),
+    };
+    let base =
+        if shader == STANDARD_INPUT { "stdin" } else { shader.rsplit(['/', '\\']).next().unwrap_or(shader) };
+    format!("{}.{extension}", base.replace(|c: char| c.is_control() || c == ':', "_"))
+}

@@ -1,0 +1,127 @@
+//! Reads what FILE names: shaders from files or standard input, or a link.
+
+use std::fs;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use shaderlens_base::limits;
+use shaderlens_driver::{Host, stage_of_name};
+use shaderlens_share::{File, Link, LinkError, Program, decode, is_link};
+
+use crate::arguments::Source;
+use crate::failure::Failure;
+use crate::report;
+
+/// The name that messages use for standard input.
+pub const STANDARD_INPUT: &str = "<stdin>";
+
+/// The most that is read from one file. UTF-16 takes two bytes for each that the limit counts.
+const MOST_BYTES: u64 = 2 * limits::SOURCE_BYTES as u64 + 2;
+
+/// A program, and where it came from.
+pub struct Input {
+    /// The program with the source flags applied, and all else that a link held.
+    pub link: Link,
+    /// Whether it came from a link, and so from someone who may not name this machine's files.
+    pub is_link: bool,
+}
+
+impl Input {
+    pub fn read(source: &Source) -> Result<Self, Failure> {
+        let mut files = Vec::with_capacity(source.files.len());
+        let mut link = None;
+        for path in &source.files {
+            match read_argument(path, source)? {
+                Argument::File(file) => files.push(file),
+                Argument::Link(opened) if source.files.len() == 1 => link = Some(*opened),
+                Argument::Link(_) => {
+                    return Err(Failure::Call("a link is a whole program, so it takes no other FILE".into()));
+                }
+            }
+        }
+        let is_link = link.is_some();
+        let mut link = link
+            .unwrap_or_else(|| Link { program: Program { files, ..Program::default() }, ..Link::default() });
+        apply_stage(source, &mut link.program, is_link)?;
+        source.apply(&mut link.program.options);
+        Ok(Self { link, is_link })
+    }
+
+    /// Lends the file system to `#include`, unless the program came from a link.
+    pub fn host(&self) -> Host<'static> {
+        Host { read: if self.is_link { None } else { Some(&read_included) }, ..Host::default() }
+    }
+}
+
+enum Argument {
+    File(File),
+    Link(Box<Link>),
+}
+
+fn read_argument(path: &Path, source: &Source) -> Result<Argument, Failure> {
+    let is_standard_input = path.as_os_str() == "-";
+    let name = if is_standard_input { STANDARD_INPUT.into() } else { path.to_string_lossy() };
+    if is_link(&name) && !path.exists() {
+        return open_link(&name);
+    }
+    let text =
+        if is_standard_input { read_text(io::stdin()) } else { fs::File::open(path).and_then(read_text) };
+    let text = text.map_err(|error| {
+        let failure = if error.kind() == ErrorKind::FileTooLarge { Failure::Input } else { Failure::Call };
+        failure(format!("cannot read `{name}`: {}", report::describe(&error)))
+    })?;
+    if holds_link(&text) {
+        return open_link(&text);
+    }
+    // With no role, a file whose name gives no stage could be taken for one that is only included.
+    let needs_role = source.files.len() > 1 && stage_of_name(&name).is_none();
+    Ok(Argument::File(File { name: name.into_owned(), text, role: needs_role.then(|| "shader".into()) }))
+}
+
+/// Whether a file starts with a link, as one does that was too long for a command line. No shader can start so.
+fn holds_link(text: &str) -> bool {
+    let text = text.trim_start();
+    ["http://", "https://", "file://", "#1."].iter().any(|start| text.starts_with(start))
+}
+
+fn open_link(text: &str) -> Result<Argument, Failure> {
+    let link = decode(text)?;
+    link.program.to_request().map_err(|error| Failure::Input(format!("{error}; {}", LinkError::Newer)))?;
+    Ok(Argument::Link(Box::new(link)))
+}
+
+/// Gives the stage of `--stage` to each shader that has none.
+fn apply_stage(source: &Source, program: &mut Program, is_link: bool) -> Result<(), Failure> {
+    let Some(stage) = source.stage() else { return Ok(()) };
+    let shaders = program.to_request()?.shaders();
+    if shaders.iter().all(|(_, known)| known.is_some_and(|known| known != stage)) {
+        let origin = if is_link { "the link" } else { "its extension" };
+        report::warning(&format!(
+            "`--stage {stage}` has no effect, since each file has its stage from {origin}"
+        ));
+    }
+    for (index, _) in shaders.into_iter().filter(|(_, known)| known.is_none()) {
+        program.files[index].role = Some(stage.name().into());
+    }
+    Ok(())
+}
+
+fn read_included(path: &str) -> Result<Option<Arc<str>>, String> {
+    use ErrorKind::{IsADirectory, NotADirectory, NotFound};
+    match fs::File::open(path).and_then(read_text) {
+        Ok(text) => Ok(Some(text.into())),
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => Ok(None),
+        Err(error) => Err(report::describe(&error)),
+    }
+}
+
+/// Reads UTF-8, or the UTF-16 that a byte-order mark announces. Bytes that are neither become U+FFFD.
+fn read_text(reader: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::with_capacity(16 << 10);
+    if reader.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
+        let message = format!("a shader can be at most {} MB", limits::SOURCE_BYTES >> 20);
+        return Err(io::Error::new(ErrorKind::FileTooLarge, message));
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}

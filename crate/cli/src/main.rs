@@ -1,0 +1,43 @@
+//! The `shaderlens` command. `docs/cli.md` is its manual.
+
+mod arguments;
+mod compile;
+mod failure;
+mod input;
+mod output;
+mod passes;
+mod report;
+mod share;
+mod terminal;
+mod trace;
+
+use std::process::ExitCode;
+use std::thread;
+
+use clap::Parser;
+
+use crate::arguments::Command;
+
+/// Enough for input nested to the limit, even with the large frames of an unoptimised build.
+const STACK_BYTES: usize = 64 << 20;
+
+fn main() -> ExitCode {
+    // An optimised build fits the 8 MB that Unix gives a process, and saves the time that a thread takes to start.
+    if cfg!(all(unix, not(debug_assertions))) {
+        return run();
+    }
+    match thread::Builder::new().stack_size(STACK_BYTES).spawn(run) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(_) => run(),
+    }
+}
+
+fn run() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Check(arguments) => compile::check(&arguments),
+        Command::Compile(arguments) => compile::compile(&arguments),
+        Command::Passes { json } => passes::list(json),
+        Command::Share(arguments) => share::share(&arguments),
+    };
+    result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,40 @@
+//! Writes a shader, after its passes, in the format that was asked for.
+
+use shaderlens_base::Listing;
+use shaderlens_passes::{Format, Plan};
+
+use crate::VulkanVersion;
+use crate::compile::Driver;
+
+impl Driver<'_> {
+    pub(crate) fn write(&mut self, index: usize, format: Format, _plan: &Plan) {
+        let tree = &self.trees[index];
+        let text = match format {
+            Format::Reflection => {
+                let json = serde_json::to_string_pretty(&shaderlens_interface::reflect(tree));
+                Listing { text: json.unwrap_or_default() + "\n", map: Vec::new() }
+            }
+            // PRINT
+            _ => return self.write_spirv(index, format),
+        };
+        self.shaders[index].text = Some(text);
+    }
+
+    fn write_spirv(&mut self, index: usize, format: Format) {
+        let start = self.now();
+        let options = shaderlens_lower::Options { target: self.request.options.vulkan };
+        let Some(mut module) = shaderlens_lower::lower(&self.trees[index], &options, &mut self.diagnostics)
+        else {
+            return;
+        };
+        let time = self.now().saturating_sub(start);
+        if self.request.options.debug {
+            module.add_debug_info(&self.sources);
+        }
+        let shader = &mut self.shaders[index];
+        shader.vulkan = Some(VulkanVersion::of(module.version));
+        shader.spirv = Some(module.to_words());
+        shader.text = (format == Format::SpirvAsm).then(|| module.to_listing());
+        self.trace_lowering(index, time, module);
+    }
+}
