@@ -1,5 +1,7 @@
 //! One concrete overload of a built-in function.
 
+use std::fmt;
+
 use arrayvec::ArrayVec;
 use shaderlens_types::{Direction, Precision, Type};
 
@@ -61,4 +63,15 @@ pub enum ResultPrecision {
     Arguments(u8),
     /// This one, whatever the arguments.
     Fixed(Precision),
+}
+
+/// As in a declaration: `out vec2`, `ivec2[4]`.
+impl fmt::Display for Parameter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.direction != Direction::In {
+            write!(f, "{} ", self.direction)?;
+        }
+        self.ty.fmt(f)?;
+        if self.array_len > 0 { write!(f, "[{}]", self.array_len) } else { Ok(()) }
+    }
 }
