@@ -56,7 +56,7 @@ impl Driver<'_> {
             return Ok(());
         }
         if options.format.is_some() || !options.no_link {
-            // LINK
+            shaderlens_link::link(&self.trees, &mut self.diagnostics);
             self.check(Phase::Link)?;
         }
         let Some(target) = options.target() else { return Ok(()) };
@@ -97,7 +97,9 @@ impl Driver<'_> {
         }
         let tree = shaderlens_front::parse(preprocessed, &mut self.diagnostics);
         let is_sound = self.diagnostics.error_count() == earlier_errors;
-        // LINT
+        if is_sound {
+            shaderlens_lint::lint(&tree, &mut self.diagnostics);
+        }
         self.shaders[index].language = tree.language;
         self.trees.insert(index, tree);
         self.trace_parse(index, start);
