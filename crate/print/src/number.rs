@@ -1,0 +1,67 @@
+//! The shortest digits that read back as a floating-point value.
+
+use std::fmt::Write;
+
+use shaderlens_types::Scalar;
+
+/// Appends `value`, which has type `scalar`, with a point or an exponent and no suffix.
+pub fn write_float(text: &mut String, value: f64, scalar: Scalar) {
+    let start = text.len();
+    if scalar != Scalar::Double {
+        let _ = write!(text, "{:?}", value as f32);
+        // Many compilers read a double and round it, which for a few values gives the neighbouring float.
+        if text[start..].parse::<f64>().is_ok_and(|read| read as f32 == value as f32) {
+            return;
+        }
+        text.truncate(start);
+    }
+    let _ = write!(text, "{value:?}");
+}
+
+/// The shortest way to write the unsigned number that [`write_float`] wrote as `digits`.
+pub fn shorten_float(digits: &str) -> String {
+    let (mantissa, exponent) = digits.split_once('e').unwrap_or((digits, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let all = format!("{whole}{fraction}");
+    let significant = all.trim_matches('0');
+    if significant.is_empty() {
+        return "0.".to_owned();
+    }
+    let trailing_zeros = all.len() - all.trim_end_matches('0').len();
+    let exponent = exponent.parse().unwrap_or(0) + trailing_zeros as isize - fraction.len() as isize;
+    let zeros = |count: isize| "0".repeat(count as usize);
+    let positional = match significant.len() as isize + exponent {
+        _ if exponent >= 0 => format!("{significant}{}.", zeros(exponent)),
+        point @ ..0 => format!(".{}{significant}", zeros(-point)),
+        point => format!("{}.{}", &significant[..point as usize], &significant[point as usize..]),
+    };
+    let scientific = format!("{significant}e{exponent}");
+    if scientific.len() < positional.len() { scientific } else { positional }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn floats_read_back_exactly() {
+        let double_rounded = 7.038_531e-26_f32.to_bits();
+        for bits in (0..0x7f80_0000).step_by(99_991).chain([1, 0x7f7f_ffff, double_rounded]) {
+            let value = f32::from_bits(bits);
+            let mut digits = String::new();
+            write_float(&mut digits, value.into(), Scalar::Float);
+            for text in [shorten_float(&digits), digits] {
+                assert!(text.contains(['.', 'e']), "{text}");
+                assert_eq!(text.parse::<f32>(), Ok(value));
+                assert_eq!(text.parse::<f64>().map(|read| read as f32), Ok(value));
+            }
+        }
+    }
+
+    #[test]
+    fn short_forms() {
+        let shortened =
+            ["0.0", "0.5", "1.0", "10.0", "1000.0", "12.25", "0.0001", "1.5e-7"].map(shorten_float);
+        assert_eq!(shortened, ["0.", ".5", "1.", "10.", "1e3", "12.25", "1e-4", "15e-8"]);
+    }
+}
