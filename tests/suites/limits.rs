@@ -1,0 +1,101 @@
+//! Length is not depth: long chains compile on a small stack and compute the right values. True nesting compiles
+//! up to its limit, and past it gets an error that names the limit.
+
+use shaderlens_base::limits::NESTING;
+use shaderlens_driver::{FORMATS, Format};
+use shaderlens_judges::corpus::Case;
+use shaderlens_judges::{Shader, Stage, Suite};
+
+use crate::{compiler, compute};
+
+/// Far too small for a frame for each link of a chain.
+const SMALL_STACK: usize = 512 << 10;
+
+/// A compute shader in which `x` is 1 and `r` starts as 0, whose `body` must leave `result` in `r`.
+fn case(name: &str, globals: &str, body: &str, result: usize) -> Case {
+    let text = format!(
+        "#version 450\n// set x = 1\n// expect Data.result = {result}\n\
+         layout(binding = 0) buffer Data {{ int x, result; }};\n{globals}\n\
+         void main() {{\nint r = 0;\n{body}\nresult = r;\n}}\n"
+    );
+    Case::new(format!("limits.{name}"), vec![Shader::new(Stage::Compute, text)])
+}
+
+fn repeat(count: usize, piece: impl Fn(usize) -> String) -> String {
+    (1..=count).map(piece).collect()
+}
+
+fn chains() -> Vec<Case> {
+    let else_ifs = repeat(2000, |n| format!("else if (n == {n}) r = {};\n", n * 2));
+    let calls = repeat(2000, |n| format!("int f{n}(int n) {{ return f{}(n) + 1; }}\n", n - 1));
+    let constants = repeat(2000, |n| format!("const int c{n} = c{} + 1;\n", n - 1));
+    let cases = repeat(1000, |n| format!("case {n}: r = {}; break;\n", n * 2));
+    vec![
+        case("sum", "", &format!("int n = x; r = n{};", " + n".repeat(9999)), 10_000),
+        case("constant-sum", "", &format!("r = 1{};", " + 1".repeat(9999)), 10_000),
+        case("commas", "", &format!("r++{};", ", r++".repeat(9999)), 10_000),
+        case("conjunction", "", &format!("int n = x; r = int(n > 0{});", " && n > 0".repeat(9999)), 1),
+        case("statements", "", &"r += 3;\n".repeat(10_000), 30_000),
+        case("else-if", "", &format!("int n = x + 1998;\nif (n == 0) r = 1;\n{else_ifs}else r = 2;"), 3998),
+        case("switch", "", &format!("switch (x + 998) {{\n{cases}}}"), 1998),
+        case("calls", &format!("int f0(int n) {{ return n; }}\n{calls}"), "r = f2000(x);", 2001),
+        case("constants", &format!("const int c0 = 0;\n{constants}"), "r = c2000;", 2000),
+    ]
+}
+
+/// A case of each kind of nesting, `depth` levels deep.
+fn nests(depth: usize) -> Vec<Case> {
+    let nest = |open: &str, middle: &str, close: &str| {
+        format!("{}{middle}{}", open.repeat(depth), close.repeat(depth))
+    };
+    vec![
+        case("parentheses", "", &format!("r = {};", nest("(", "x", ")")), 1),
+        case("complements", "", &format!("r = {};", nest("~", "x", "")), 1),
+        case("arguments", "", &format!("r = {};", nest("abs(", "x", ")")), 1),
+        case("indices", "int same[2] = int[](0, 1);", &format!("r = {};", nest("same[", "x", "]")), 1),
+        case("blocks", "", &nest("{", "r = x;", "}"), 1),
+        case("ifs", "", &nest("if (x > 0) ", "r = x;", ""), 1),
+    ]
+}
+
+#[test]
+fn long_chains_need_little_stack() {
+    Suite::new(chains()).run(|case| {
+        let all_formats = || {
+            FORMATS
+                .iter()
+                .try_for_each(|&format| compiler::build(&case.shaders, compiler::to(format)).map(drop))
+        };
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().name(case.name.clone()).stack_size(SMALL_STACK);
+            thread.spawn_scoped(scope, all_formats).expect("a thread").join().expect("no panic")
+        })
+    });
+}
+
+#[test]
+fn long_chains_compute_their_values() {
+    Suite::new(chains())
+        .run(|case| compute::is_right(case, &compiler::spirv(&compiler::glsl(&case.shaders, None)?)?));
+}
+
+#[test]
+fn nesting_near_the_limit_compiles() {
+    // The function's body and its statement are levels too.
+    Suite::new(nests(NESTING - 8))
+        .run(|case| compute::is_right(case, &compiler::spirv(&compiler::glsl(&case.shaders, None)?)?));
+}
+
+#[test]
+fn nesting_past_the_limit_is_one_clear_error() {
+    Suite::new([NESTING + 1, 100_000].into_iter().flat_map(nests)).run(|case| {
+        match compiler::compile(&case.shaders, compiler::to(Format::Spirv)).diagnostics.as_slice() {
+            [only] if only.message.contains(&NESTING.to_string()) => Ok(()),
+            all => Err(format!(
+                "{} diagnostics, starting with {:?}",
+                all.len(),
+                all.first().map(|first| &first.message)
+            )),
+        }
+    });
+}

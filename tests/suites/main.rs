@@ -1,0 +1,13 @@
+//! The whole compiler before outside judges. `docs/testing.md` says what each suite holds and how to run a part.
+
+mod compiler;
+mod compute;
+mod draw;
+mod glslang;
+mod judges;
+mod khronos;
+mod layouts;
+mod limits;
+mod reflection;
+mod script;
+mod threejs;
