@@ -2,19 +2,22 @@
 
 use shaderlens_base::Listing;
 use shaderlens_passes::{Format, Plan};
+use shaderlens_print as print;
 
 use crate::VulkanVersion;
 use crate::compile::Driver;
 
 impl Driver<'_> {
-    pub(crate) fn write(&mut self, index: usize, format: Format, _plan: &Plan) {
+    pub(crate) fn write(&mut self, index: usize, format: Format, plan: &Plan) {
         let tree = &self.trees[index];
         let text = match format {
             Format::Reflection => {
                 let json = serde_json::to_string_pretty(&shaderlens_interface::reflect(tree));
                 Listing { text: json.unwrap_or_default() + "\n", map: Vec::new() }
             }
-            // PRINT
+            Format::Glsl => print::glsl(tree, &self.sources, &print::Options { compact: plan.compact }),
+            Format::Ast => print::tree(tree),
+            Format::AstJson => print::tree_json(tree, &self.sources),
             _ => return self.write_spirv(index, format),
         };
         self.shaders[index].text = Some(text);

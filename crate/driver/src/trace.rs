@@ -7,6 +7,7 @@ use shaderlens_ast::Ast;
 use shaderlens_base::{Listing, Remark};
 use shaderlens_ir::Module;
 use shaderlens_passes::{Level, Pass};
+use shaderlens_print as print;
 
 use crate::compile::Driver;
 use crate::diff::diff;
@@ -167,14 +168,16 @@ impl Shader {
 impl Compilation {
     /// The tree after a step, with a line of tab-separated columns for each node.
     pub fn tree_rows(&self, shader: &Shader, step: usize) -> Option<Listing> {
-        shader.tree_at(step).map(|_| Listing::default()) // ROWS
+        shader.tree_at(step).map(print::tree_rows)
     }
 
     /// The shader after a step: GLSL for a tree, SPIR-V for the IR. A tree with errors has no text.
     pub fn step_text(&self, shader: &Shader, step: usize) -> Option<Listing> {
         match shader.snapshots(step).next()? {
             Snapshot::Tree(_) if self.failure == Some(Phase::Compile) => None,
-            Snapshot::Tree(_tree) => None, // GLSL
+            Snapshot::Tree(tree) => {
+                Some(print::glsl(tree, &self.sources, &print::Options { compact: false }))
+            }
             Snapshot::Module(module) => Some(module.to_listing()),
         }
     }
