@@ -36,7 +36,7 @@ impl Gate {
             Scalar::Half => language.enables(Extension::SubgroupFloat16),
             _ => true,
         };
-        has_scalar(language, scalar) && (!self.subgroup_types || for_subgroups())
+        language.meets(scalar_requirement(scalar)) && (!self.subgroup_types || for_subgroups())
     }
 }
 
@@ -58,58 +58,69 @@ pub(crate) fn common_dialect(gates: impl Iterator<Item = &'static Gate>) -> Opti
 
 /// Whether `language` has the built-in type `ty`, with arithmetic on it rather than storage alone.
 pub fn has_type(language: &Language, ty: Type) -> bool {
+    let is_vulkans = matches!(
+        ty,
+        Type::Sampler { .. } | Type::Image(Image { kind: ImageKind::Texture | ImageKind::Subpass, .. })
+    );
+    language.meets(type_requirement(ty)) && (!is_vulkans || language.dialect == Dialect::Vulkan)
+}
+
+const ALWAYS: Requirement = Requirement::new(100, 110, &[]);
+
+/// What a language needs to have the built-in type `ty` and arithmetic on it, apart from its dialect.
+pub fn type_requirement(ty: Type) -> Requirement {
     match ty {
-        Type::Scalar(scalar) | Type::Vector(scalar, _) => has_scalar(language, scalar),
-        Type::Matrix(scalar, columns, rows) => {
-            has_scalar(language, scalar) && (columns == rows || language.version.at_least(300, 120))
-        }
-        Type::Image(image) => has_image(language, image),
-        Type::Sampler { .. } => language.dialect == Dialect::Vulkan,
-        Type::AtomicCounter => language.meets(Requirement::new(310, 420, &[Extension::AtomicCounters])),
-        Type::AccelerationStructure | Type::RayQuery => language.enables(Extension::RayQuery),
-        _ => true,
+        Type::Matrix(Scalar::Float, columns, rows) if columns != rows => Requirement::new(300, 120, &[]),
+        Type::Image(image) if image.kind == ImageKind::Storage => storage_requirement(image),
+        Type::Image(image) if image.kind != ImageKind::Subpass => sampler_requirement(image),
+        Type::AtomicCounter => Requirement::new(310, 420, &[Extension::AtomicCounters]),
+        Type::AccelerationStructure | Type::RayQuery => Requirement::new(0, 0, &[Extension::RayQuery]),
+        _ => ty.scalar().map_or(ALWAYS, scalar_requirement),
     }
 }
 
 #[inline]
-fn has_scalar(language: &Language, scalar: Scalar) -> bool {
-    use Extension::{Float16, Float64, Fp64, GpuShader4, Int8, Int16, Int64, Int64Arb};
-    language.meets(match scalar {
-        Scalar::Bool | Scalar::Int | Scalar::Float => return true,
+fn scalar_requirement(scalar: Scalar) -> Requirement {
+    use Extension::{Float16, Float64, Fp64, GpuShader4, Int8, Int16, Int64, Int64Arb, VertexAttrib64};
+    match scalar {
+        Scalar::Bool | Scalar::Int | Scalar::Float => ALWAYS,
         Scalar::Uint => Requirement::new(300, 130, &[GpuShader4]),
-        Scalar::Double => Requirement::new(0, 400, &[Fp64, Float64]),
+        Scalar::Double => Requirement::new(0, 400, &[Fp64, VertexAttrib64, Float64]),
         Scalar::Half => Requirement::new(0, 0, &[Float16]),
         Scalar::Int8 | Scalar::Uint8 => Requirement::new(0, 0, &[Int8]),
         Scalar::Int16 | Scalar::Uint16 => Requirement::new(0, 0, &[Int16]),
         Scalar::Int64 | Scalar::Uint64 => Requirement::new(0, 0, &[Int64, Int64Arb]),
-    })
+    }
 }
 
-fn has_image(language: &Language, image: Image) -> bool {
+fn sampler_requirement(image: Image) -> Requirement {
     use Extension::*;
-    let meets = |es, desktop, extensions| language.meets(Requirement::new(es, desktop, extensions));
-    let has_kind = match image.kind {
-        ImageKind::Combined => true,
-        ImageKind::Texture => language.dialect == Dialect::Vulkan,
-        ImageKind::Subpass => return language.dialect == Dialect::Vulkan,
-        // The desktop extension brings images of every shape at once.
-        ImageKind::Storage if !language.version.is_es() => return meets(0, 420, &[ImageLoadStore]),
-        ImageKind::Storage => meets(310, 0, &[]) && !image.multisampled,
-    };
-    let has_shape = match (image.dim, image.arrayed) {
-        (Dim::D2, false) if image.multisampled => meets(310, 150, &[TextureMultisample]),
-        (Dim::D2, true) if image.multisampled => meets(320, 150, &[TextureMultisample, Multisample2dArray]),
-        (Dim::D2, false) => !image.shadow || meets(300, 110, &[ShadowSamplers]),
-        (Dim::D2, true) => meets(300, 130, &[TextureArray, GpuShader4]),
-        (Dim::D1, false) => meets(0, 110, &[]),
-        (Dim::D1, true) => meets(0, 130, &[TextureArray, GpuShader4]),
-        (Dim::D3, _) => meets(300, 110, &[Texture3d]),
-        (Dim::Cube, false) => !image.shadow || meets(300, 130, &[GpuShader4]),
-        (Dim::Cube, true) => meets(320, 400, &[CubeMapArray]),
-        (Dim::Rect, _) if image.scalar == Scalar::Float => meets(0, 140, &[TextureRectangle, GpuShader4]),
-        (Dim::Rect, _) => meets(0, 140, &[GpuShader4]),
-        (Dim::Buffer, _) => meets(320, 140, &[TextureBuffer, GpuShader4]),
-        (Dim::External, _) => meets(0, 0, &[ImageExternal, ImageExternalEs3]),
-    };
-    has_kind && has_shape && (image.scalar == Scalar::Float || meets(300, 130, &[GpuShader4]))
+    let needs = Requirement::new;
+    let es = if image.dim == Dim::D1 { 0 } else { 300 };
+    match (image.dim, image.arrayed) {
+        (Dim::External, _) => needs(0, 0, &[ImageExternal, ImageExternalEs3]),
+        (Dim::Buffer, _) => needs(320, 140, &[TextureBuffer, GpuShader4]),
+        (Dim::Rect, _) if image.scalar == Scalar::Float => needs(0, 140, &[TextureRectangle, GpuShader4]),
+        (Dim::Rect, _) => needs(0, 140, &[GpuShader4]),
+        (Dim::Cube, true) => needs(320, 400, &[CubeMapArray]),
+        (_, false) if image.multisampled => needs(310, 150, &[TextureMultisample]),
+        (_, true) if image.multisampled => needs(320, 150, &[Multisample2dArray, TextureMultisample]),
+        _ if image.scalar != Scalar::Float => needs(es, 130, &[GpuShader4]),
+        (_, true) => needs(es, 130, &[TextureArray, GpuShader4]),
+        (Dim::D1, _) => needs(0, 110, &[]),
+        (Dim::D3, _) => needs(300, 110, &[Texture3d]),
+        (Dim::D2, _) if image.shadow => needs(300, 110, &[ShadowSamplers]),
+        (Dim::Cube, _) if image.shadow => needs(300, 130, &[GpuShader4]),
+        _ => ALWAYS,
+    }
+}
+
+fn storage_requirement(image: Image) -> Requirement {
+    use Extension::{CubeMapArray, ImageLoadStore, TextureBuffer};
+    match image.dim {
+        Dim::Buffer => Requirement::new(320, 420, &[TextureBuffer, ImageLoadStore]),
+        Dim::Cube if image.arrayed => Requirement::new(320, 420, &[CubeMapArray, ImageLoadStore]),
+        Dim::D2 | Dim::D3 | Dim::Cube if !image.multisampled => Requirement::new(310, 420, &[ImageLoadStore]),
+        _ => Requirement::new(0, 420, &[ImageLoadStore]),
+    }
 }

@@ -13,7 +13,7 @@ mod signature;
 mod variable;
 mod variant;
 
-pub use availability::has_type;
+pub use availability::{has_type, type_requirement};
 pub use function::Function;
 pub use signature::{ArgumentRule, Parameter, ResultPrecision, Signature};
 pub use variable::{BuiltinStruct, BuiltinType, Declaration, Variable, per_vertex_members};

@@ -47,6 +47,17 @@ pub struct BuiltinStruct {
     pub fields: &'static [(&'static str, Type)],
 }
 
+impl BuiltinStruct {
+    /// The struct that is spelt `name`, if `language` has a variable of that type.
+    pub fn from_name(name: &str, language: &Language) -> Option<&'static Self> {
+        let rows = if name.starts_with("gl_") { &ROWS[..] } else { &[] };
+        rows.iter().find_map(|row| match row.declaration.ty {
+            BuiltinType::Struct(found) if found.name == name && row.gate().is_open(language) => Some(found),
+            _ => None,
+        })
+    }
+}
+
 /// What holds for all declarations of a variable.
 struct Facts {
     /// Where its rows start and end in `ROWS`.

@@ -3,7 +3,8 @@
 use shaderlens_base::Stage::{Fragment, Geometry, TessControl, Vertex};
 use shaderlens_base::{Dialect, Extension, ExtensionSet, Language, Profile, Stage, Version};
 use shaderlens_builtins::{
-    Function, Lookup, Reduction, ResultPrecision, Scan, Signature, Variable, per_vertex_members,
+    BuiltinStruct, Function, Lookup, Reduction, ResultPrecision, Scan, Signature, Variable,
+    per_vertex_members,
 };
 use shaderlens_types::{Dim, Image, ImageKind, Precision, Scalar, Storage, Type};
 
@@ -170,6 +171,8 @@ fn variables_follow_the_language() {
     assert_eq!(draw_buffers(&[Extension::DrawBuffers]), (8, Some(8)));
     let precision = |number| Variable::FragCoord.declaration(&gl(number, Fragment, &[])).unwrap().precision;
     assert_eq!([100, 300, 330].map(precision), [Some(Precision::Medium), Some(Precision::High), None]);
+    let lights = |number| BuiltinStruct::from_name("gl_LightProducts", &gl(number, Vertex, &[]));
+    assert_eq!((lights(120).map(|found| found.fields.len()), lights(150)), (Some(3), None));
     assert!(Variable::VertexID.declaration(&vulkan(450, Vertex, &[])).is_none());
     assert_eq!(
         (Variable::VertexIndex.dialect(), Variable::Position.dialect()),

@@ -82,21 +82,22 @@ fn on_float_lane(function: Function, arguments: &[Operand], lane: usize) -> Opti
 }
 
 fn on_integer_lane(function: Function, arguments: &[Operand], lane: usize) -> Option<u64> {
-    let word = |operand: &Operand| operand.bits(lane) as u32;
-    let signed = arguments.first()?.scalar().is_signed();
-    Some(match (function, arguments) {
-        (Function::Abs, [x]) => (x.bits(lane) as i64).unsigned_abs(),
-        (Function::Sign, [x]) => (x.bits(lane) as i64).signum() as u64,
-        (Function::BitfieldExtract, [x, offset, count]) => {
-            integer::extract_bits(word(x), word(offset), word(count), signed).into()
+    let (first, others) = arguments.split_first()?;
+    let (x, width, signed) = (first.bits(lane), first.scalar().bits(), first.scalar().is_signed());
+    let word = |operand: &Operand| operand.bits(0) as u32;
+    Some(match (function, others) {
+        (Function::Abs, []) => (x as i64).unsigned_abs(),
+        (Function::Sign, []) => (x as i64).signum() as u64,
+        (Function::BitfieldExtract, [offset, count]) => {
+            integer::extract_bits(x, word(offset), word(count), signed)
         }
-        (Function::BitfieldInsert, [base, field, offset, count]) => {
-            integer::insert_bits(word(base), word(field), word(offset), word(count)).into()
+        (Function::BitfieldInsert, [field, offset, count]) => {
+            integer::insert_bits(x, field.bits(lane), word(offset), word(count))
         }
-        (Function::BitfieldReverse, [x]) => word(x).reverse_bits().into(),
-        (Function::BitCount, [x]) => word(x).count_ones().into(),
-        (Function::FindLSB, [x]) => integer::lowest_bit(word(x)) as u64,
-        (Function::FindMSB, [x]) => integer::highest_bit(word(x), signed) as u64,
+        (Function::BitfieldReverse, []) => integer::reverse_bits(x, width),
+        (Function::BitCount, []) => integer::count_bits(x, width),
+        (Function::FindLSB, []) => integer::lowest_bit(x) as u64,
+        (Function::FindMSB, []) => integer::highest_bit(x, signed) as u64,
         _ => return None,
     })
 }

@@ -27,7 +27,7 @@ named_enum! {
         ReversedBounds = "clamping is undefined when the lower bound is above the upper",
         ReversedEdges = "a smooth step is undefined unless the first edge is below the second",
         ExponentTooLarge = "scaling by a power of two that the type cannot hold is undefined",
-        FieldOutsideWord = "a bit field is undefined unless it lies within bits 0 to 31",
+        FieldOutsideWord = "a bit field is undefined unless it lies within the bits of its integer",
         ZeroVector = "normalising a vector of length zero is undefined",
         SingularMatrix = "the inverse of a matrix whose determinant is zero is undefined",
     }
@@ -62,8 +62,9 @@ pub(crate) fn check<'a>(
 }
 
 fn check_lane(function: Function, [x, y, z, w]: [f64; 4], scalar: Option<Scalar>) -> Option<Undefined> {
+    let width = f64::from(scalar.map_or(64, Scalar::bits));
     let is_outside_word =
-        |offset: f64, count: f64| offset < 0.0 || count < 0.0 || offset.max(0.0) + count.max(0.0) > 32.0;
+        |offset: f64, count: f64| offset < 0.0 || count < 0.0 || offset.max(0.0) + count.max(0.0) > width;
     let largest_exponent = if scalar == Some(Scalar::Float) { 128.0 } else { 1024.0 };
     Some(match function {
         Function::Asin | Function::Acos if x.abs() > 1.0 => Undefined::OutsideUnitRange,

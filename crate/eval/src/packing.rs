@@ -3,7 +3,7 @@
 use shaderlens_builtins::Function;
 use shaderlens_types::{Scalar, Type, Value};
 
-use crate::kernel::{Real, float};
+use crate::kernel::{Real, float, integer};
 use crate::number::{from_bits, to_bits, to_f64};
 use crate::{NotConstant, Operand, convert};
 
@@ -47,7 +47,7 @@ fn stored_type(function: Function) -> Option<Scalar> {
 
 /// One field of the width of `stored` for each component of `vector`, side by side.
 fn join(vector: Operand, stored: Scalar, field: &dyn Fn(usize) -> u64) -> u64 {
-    let mask = u64::MAX >> (64 - stored.bits());
+    let mask = integer::low_bits(stored.bits());
     (0..vector.values.len())
         .rev()
         .fold(0, |joined: u64, lane| joined.unbounded_shl(stored.bits()) | field(lane) & mask)

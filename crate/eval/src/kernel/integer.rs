@@ -39,28 +39,46 @@ pub fn shift_right(x: u64, count: u64, bits: u32, signed: bool) -> u64 {
 
 /// `bitfieldExtract(x, offset, count)`
 #[inline]
-pub fn extract_bits(x: u32, offset: u32, count: u32, signed: bool) -> u32 {
-    let spare = 32u32.saturating_sub(count);
-    let at_top = x.unbounded_shr(offset).unbounded_shl(spare);
-    if signed { (at_top as i32).unbounded_shr(spare) as u32 } else { at_top.unbounded_shr(spare) }
+pub fn extract_bits(x: u64, offset: u32, count: u32, signed: bool) -> u64 {
+    let field = x.unbounded_shr(offset) & low_bits(count);
+    let sign = if signed { low_bits(count) ^ low_bits(count) >> 1 } else { 0 };
+    (field ^ sign).wrapping_sub(sign)
 }
 
 /// `bitfieldInsert(base, field, offset, count)`
 #[inline]
-pub fn insert_bits(base: u32, field: u32, offset: u32, count: u32) -> u32 {
-    let mask = (!u32::MAX.unbounded_shl(count)).unbounded_shl(offset);
+pub fn insert_bits(base: u64, field: u64, offset: u32, count: u32) -> u64 {
+    let mask = low_bits(count).unbounded_shl(offset);
     base & !mask | field.unbounded_shl(offset) & mask
+}
+
+/// `bitfieldReverse(x)`, where `x` has `bits` bits.
+#[inline]
+pub fn reverse_bits(x: u64, bits: u32) -> u64 {
+    x.reverse_bits() >> (64 - bits)
+}
+
+/// `bitCount(x)`, likewise.
+#[inline]
+pub fn count_bits(x: u64, bits: u32) -> u64 {
+    (x & low_bits(bits)).count_ones().into()
 }
 
 /// `findLSB(x)`
 #[inline]
-pub fn lowest_bit(x: u32) -> i32 {
-    if x == 0 { -1 } else { x.trailing_zeros() as i32 }
+pub fn lowest_bit(x: u64) -> i64 {
+    if x == 0 { -1 } else { x.trailing_zeros().into() }
 }
 
 /// `findMSB(x)`: the highest bit that differs from the sign.
 #[inline]
-pub fn highest_bit(x: u32, signed: bool) -> i32 {
-    let magnitude = if signed && (x as i32) < 0 { !x } else { x };
-    31 - magnitude.leading_zeros() as i32
+pub fn highest_bit(x: u64, signed: bool) -> i64 {
+    let magnitude = if signed && (x as i64) < 0 { !x } else { x };
+    63 - i64::from(magnitude.leading_zeros())
+}
+
+/// A mask of the lowest `count` bits.
+#[inline]
+pub fn low_bits(count: u32) -> u64 {
+    !u64::MAX.unbounded_shl(count)
 }
