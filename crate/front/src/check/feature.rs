@@ -61,6 +61,7 @@ impl Checker<'_> {
             requirements.iter().flat_map(|needs| needs.extensions).find_map(|found| found.name_in(version));
         let was_removed =
             requirements.iter().map(range).any(|(first, last)| first != 0 && last < version.number);
+        let extension = extension.filter(|_| !was_removed || later.is_some());
         let message = match (later, extension) {
             (Some(later), Some(extension)) => {
                 format!("{what} needs `#version {later}` or the extension {extension}")

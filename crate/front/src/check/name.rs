@@ -159,7 +159,8 @@ impl Checker<'_> {
             };
             self.error(name.span, format!("there is no {kind} called {what}"))
         };
-        if let Some(replacement) = replacement.filter(|_| error.fix.is_none()) {
+        let is_renamed = successor(&text) == replacement.as_deref();
+        if let Some(replacement) = replacement.filter(|_| is_renamed || error.fix.is_none()) {
             error.fix(format!("Use `{replacement}`"), name.span, replacement);
         }
     }
