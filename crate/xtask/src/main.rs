@@ -111,7 +111,7 @@ fn bench(tables: &[&str]) -> Result<()> {
     if wants("wasm") {
         wasm::build(Profile::Release)?;
     }
-    if wants("process") {
+    if wants("process") || wants("memory") {
         cargo().args(["build", "--release", "--package", "shaderlens"]).run()?;
     }
     cargo().args(["run", "--release", "--package", "shaderlens-bench", "--"]).args(tables).run()

@@ -1,0 +1,8 @@
+#version 450
+
+layout(location = 0) in vec3 vertexColor;
+layout(location = 0) out vec4 color;
+
+void main() {
+    color = vec4(vertexColor, 1.0);
+}

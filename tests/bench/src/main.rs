@@ -1,0 +1,50 @@
+//! The compiler's speed and memory beside its peers, as Markdown tables. `cargo xtask bench` builds what this
+//! needs, and `docs/testing.md` says what each table measures.
+
+mod compilers;
+mod glslang;
+mod in_process;
+mod process;
+mod scaling;
+mod stages;
+mod table;
+mod timing;
+mod wasm;
+mod workload;
+
+use std::process::ExitCode;
+
+use crate::workload::Workloads;
+
+type Measure = fn(&Workloads);
+
+const TABLES: [(&str, Measure); 6] = [
+    ("compile", in_process::print),
+    ("process", process::print_times),
+    ("memory", process::print_memory),
+    ("wasm", wasm::print),
+    ("stages", stages::print),
+    ("scaling", |_| scaling::print()),
+];
+
+fn main() -> ExitCode {
+    let chosen: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, command @ ..] = chosen.as_slice()
+        && flag == process::PEAK_MEMORY_FLAG
+    {
+        process::report_peak_memory(command);
+        return ExitCode::SUCCESS;
+    }
+    let names = TABLES.map(|(name, _)| name);
+    if let Some(unknown) = chosen.iter().find(|name| !names.contains(&name.as_str())) {
+        eprintln!("there is no table `{unknown}`; the tables are {}", names.join(", "));
+        return ExitCode::from(2);
+    }
+    let workloads = Workloads::load();
+    for (name, measure) in TABLES {
+        if chosen.is_empty() || chosen.iter().any(|wanted| wanted == name) {
+            measure(&workloads);
+        }
+    }
+    ExitCode::SUCCESS
+}
