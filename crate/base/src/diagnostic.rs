@@ -22,7 +22,7 @@ pub struct Note {
 /// An edit that probably mends a [`Diagnostic`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
-    /// What the edit does, as an imperative.
+    /// What the edit does, as an imperative in lower case.
     pub title: String,
     /// The text to replace; empty for an insertion.
     pub span: Span,

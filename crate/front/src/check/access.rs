@@ -106,7 +106,7 @@ impl Checker<'_> {
                 let is_length = &self.ast[name.symbol] == "length" && self.ast.element_of(other).is_some();
                 let error = self.error(name.span, message);
                 if is_length {
-                    error.fix("Call `length()`", Span::at(name.span.end), "()");
+                    error.fix("call `length()`", Span::at(name.span.end), "()");
                 }
                 None
             }
@@ -125,7 +125,7 @@ impl Checker<'_> {
         let error =
             self.error(name.span, format!("{} has no member called `{text}`", self.quoted(Type::Struct(id))));
         if let Some(near) = near {
-            error.fix(format!("Use `{near}`"), name.span, near);
+            error.fix(format!("use `{near}`"), name.span, near);
         }
         None
     }

@@ -3,13 +3,16 @@
 use shaderlens_ast::{Constness, ExprId, ExprKind, PrecisionSource};
 use shaderlens_base::{Extension, Requirement, Span, Stage};
 use shaderlens_builtins::{self as builtins, ArgumentRule, ResultPrecision, Signature};
-use shaderlens_types::{Direction, Flags, ImageFormat, ImageKind, Storage, Type};
+use shaderlens_types::{Direction, Flags, ImageFormat, Storage, Type};
 use smallvec::SmallVec;
 
 use super::{Checker, feature};
 
-/// `gl_MinProgramTexelOffset` to `gl_MaxProgramTexelOffset`
-const TEXEL_OFFSETS: std::ops::RangeInclusive<i128> = -8..=7;
+fn is_texel_offset(value: i128) -> bool {
+    let limit = |constant: builtins::Variable| i128::from(constant.value()[0]);
+    (limit(builtins::Variable::MinProgramTexelOffset)..=limit(builtins::Variable::MaxProgramTexelOffset))
+        .contains(&value)
+}
 
 impl Checker<'_> {
     pub(super) fn builtin_call(
@@ -31,7 +34,7 @@ impl Checker<'_> {
         for &extra in &arguments[signature.parameters.len()..] {
             self.check_printed_value(extra);
         }
-        self.check_use(function, arguments, span);
+        self.check_use(function, span);
         let list = self.ast.expr_lists.add(passed);
         let call = self.node(ExprKind::Builtin { function, writes, arguments: list }, signature.result, span);
         if self.has_precision {
@@ -70,22 +73,12 @@ impl Checker<'_> {
     }
 
     #[inline]
-    fn check_use(&mut self, function: builtins::Function, arguments: &[ExprId], span: Span) {
+    fn check_use(&mut self, function: builtins::Function, span: Span) {
         if self.unwarned.extensions != self.language.extensions && !function.is_available(&self.unwarned) {
             self.warn_of_extension(&format!("`{function}`"), span);
         }
         if function == builtins::Function::Barrier && self.language.stage == Stage::TessControl {
             self.check_patch_barrier(span);
-        }
-        if let Some(&first) = arguments.first()
-            && matches!(self.ty(first), Type::Image(image) if image.kind == ImageKind::Texture)
-            && !matches!(self.ty(first), Type::Image(image) if image.dim == shaderlens_types::Dim::Buffer)
-        {
-            self.require(
-                Requirement::new(0, 0, &[Extension::SamplerlessTextureFunctions]),
-                "using a texture without a sampler",
-                span,
-            );
         }
     }
 
@@ -119,11 +112,9 @@ impl Checker<'_> {
                 return self.not_constant(argument, &format!("this argument of `{function}`"));
             }
             ArgumentRule::Constant => None,
-            ArgumentRule::TexelOffset => self.refuse_values(
-                argument,
-                |value| TEXEL_OFFSETS.contains(&value),
-                "a texel offset must be from -8 to 7",
-            ),
+            ArgumentRule::TexelOffset => {
+                self.refuse_values(argument, is_texel_offset, "a texel offset must be from -8 to 7")
+            }
             ArgumentRule::GatherComponent => self.refuse_values(
                 argument,
                 |value| (0..4).contains(&value),

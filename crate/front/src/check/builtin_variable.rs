@@ -102,7 +102,7 @@ impl Checker<'_> {
         }
     }
 
-    fn builtin_struct(&mut self, layout: &builtins::BuiltinStruct) -> StructId {
+    pub(super) fn builtin_struct(&mut self, layout: &builtins::BuiltinStruct) -> StructId {
         let name = self.ast.names.intern(layout.name);
         if let Some((id, _)) = self.ast.structs.iter().find(|(_, known)| known.name == Some(name)) {
             return id;

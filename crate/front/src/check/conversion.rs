@@ -114,7 +114,7 @@ impl Checker<'_> {
         let wanted = wishes.iter().copied().find(differs_in_components).map(|(_, ty)| ty);
         let error = self.error(span, message);
         match (respelt, wanted) {
-            (Some((span, text)), _) => error.fix(format!("Write `{text}`"), span, text),
+            (Some((span, text)), _) => error.fix(format!("write `{text}`"), span, text),
             (None, Some(ty)) => {
                 error.note(format!("there is no implicit conversion here; convert with `{ty}(...)`"))
             }

@@ -79,12 +79,12 @@ impl Checker<'_> {
         match (extension, version_span) {
             (None, _) => error,
             (Some(name), Some(line)) => error.fix(
-                format!("Enable {name}"),
+                format!("enable {name}"),
                 Span::at(line.end),
                 format!("\n#extension {name} : enable"),
             ),
             (Some(name), None) => {
-                error.fix(format!("Enable {name}"), Span::at(start), format!("#extension {name} : enable\n"))
+                error.fix(format!("enable {name}"), Span::at(start), format!("#extension {name} : enable\n"))
             }
         }
     }

@@ -89,7 +89,7 @@ impl Checker<'_> {
                         self.describe_interface(storage)
                     ),
                 )
-                .fix("Add `[]`", Span::at(span.end), "[]");
+                .fix("add `[]`", Span::at(span.end), "[]");
                 return;
             };
             ty = self.ast[array].element;

@@ -87,7 +87,7 @@ impl Checker<'_> {
         let near = closest_name(text, &mut known);
         let error = self.error(name.span, format!("there is no layout qualifier called `{text}`"));
         if let Some(near) = near {
-            error.fix(format!("Use `{near}`"), name.span, near);
+            error.fix(format!("use `{near}`"), name.span, near);
         }
         None
     }

@@ -103,10 +103,10 @@ impl Checker<'_> {
         if radix.is_some() || suffix.len() > 1 {
             self.require(needs, &what, span);
         } else if self.is_es() {
-            self.unavailable(&[needs], &what, span).fix("Remove the suffix", span, digits);
+            self.unavailable(&[needs], &what, span).fix("remove the suffix", span, digits);
         } else {
             self.warning(span, format!("{what} needs `#version 120`, although drivers accept it")).fix(
-                "Remove the suffix",
+                "remove the suffix",
                 span,
                 digits,
             );
@@ -120,7 +120,7 @@ impl Checker<'_> {
         let error = self.error(span, format!("`{text}` is not a valid number"));
         if radix.is_some_and(|radix| radix != 16) && suffix.eq_ignore_ascii_case("f") {
             error.note("a floating-point number needs a point or an exponent").fix(
-                format!("Write `{digits}.0`"),
+                format!("write `{digits}.0`"),
                 span,
                 format!("{digits}.0"),
             );

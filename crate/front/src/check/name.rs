@@ -161,7 +161,7 @@ impl Checker<'_> {
         };
         let is_renamed = successor(&text) == replacement.as_deref();
         if let Some(replacement) = replacement.filter(|_| is_renamed || error.fix.is_none()) {
-            error.fix(format!("Use `{replacement}`"), name.span, replacement);
+            error.fix(format!("use `{replacement}`"), name.span, replacement);
         }
     }
 

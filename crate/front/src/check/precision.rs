@@ -89,7 +89,7 @@ impl Checker<'_> {
         let ty = if ty.is_opaque() { ty } else { Type::FLOAT };
         let (statement, at) = (format!("precision highp {ty};"), Span::at(self.first_token.start));
         self.error(span, format!("this needs a precision, because `{ty}` has no default one here")).fix(
-            format!("Add `{statement}`"),
+            format!("add `{statement}`"),
             at,
             format!("{statement}\n"),
         );

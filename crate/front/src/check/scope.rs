@@ -177,6 +177,10 @@ impl Checker<'_> {
         let word = word::classify(&self.ast[symbol], &self.language);
         self.scopes.meanings[symbol.index()].word = Some(word);
         self.scopes.classified.push(symbol);
+        if let Some(layout) = builtins::BuiltinStruct::from_name(&self.ast[symbol], &self.language) {
+            let id = self.builtin_struct(layout);
+            self.scopes.bind_global(symbol, Entity::Struct(id));
+        }
         word
     }
 

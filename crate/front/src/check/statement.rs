@@ -197,7 +197,7 @@ impl Checker<'_> {
             let is_allowed = matches!(self.language.version.number, 310 | 440 | 450);
             let message = "the last label of a `switch` needs a statement after it";
             let diagnostic = if is_allowed { self.warning(span, message) } else { self.error(span, message) };
-            diagnostic.fix("Add `break;`", Span::at(span.end), " break;");
+            diagnostic.fix("add `break;`", Span::at(span.end), " break;");
         }
     }
 }

@@ -48,7 +48,7 @@ impl Parser<'_> {
         if let Some(error) = self.syntax_error(previous, message)
             && is_evident
         {
-            error.fix(format!("Insert `{punct}`"), Span::at(previous.end), punct.name());
+            error.fix(format!("insert `{punct}`"), Span::at(previous.end), punct.name());
         }
         false
     }

@@ -1,45 +1,48 @@
 //! The names of built-in types. They are regular, so they are taken apart rather than listed.
 
-use shaderlens_base::{Extension::*, Requirement};
+use shaderlens_base::{Extension, Extension::*, Requirement};
+use shaderlens_builtins::type_requirement;
 use shaderlens_types::{Dim, Image, ImageKind, Scalar, Type};
 
-use super::{ALWAYS, Row, Word};
+use super::{Row, Word};
+
+fn of(ty: Type) -> Row {
+    Row::new(Word::Type(ty), type_requirement(ty))
+}
 
 /// The row of the type that is spelt `name`.
 pub fn row(name: &str) -> Option<Row> {
-    let needs = Requirement::new;
-    let of = |ty, needs| Row::new(Word::Type(ty), needs);
     Some(match name {
-        "void" => of(Type::Void, ALWAYS),
-        "atomic_uint" => of(Type::AtomicCounter, needs(310, 420, &[AtomicCounters])).reserved(300, 0),
-        "sampler" => of(Type::Sampler { shadow: false }, ALWAYS).in_vulkan(),
-        "samplerShadow" => of(Type::Sampler { shadow: true }, ALWAYS).in_vulkan(),
-        "accelerationStructureEXT" => of(Type::AccelerationStructure, needs(0, 0, &[RayQuery])),
-        "rayQueryEXT" => of(Type::RayQuery, needs(0, 0, &[RayQuery])),
+        "void" => of(Type::Void),
+        "atomic_uint" => of(Type::AtomicCounter).reserved(300, 0),
+        "sampler" => of(Type::Sampler { shadow: false }).in_vulkan(),
+        "samplerShadow" => of(Type::Sampler { shadow: true }).in_vulkan(),
+        "accelerationStructureEXT" => of(Type::AccelerationStructure),
+        "rayQueryEXT" => of(Type::RayQuery),
         _ => return numeric(name).or_else(|| image(name)),
     })
 }
 
-/// The row of a scalar type, given its own name or the prefix of its vectors.
-fn component(spelling: &str) -> Option<(Scalar, Requirement)> {
-    let needs = Requirement::new;
+/// A scalar type from its own name or the prefix of its vectors. A spelling with a width in it has its own
+/// extensions, which follow.
+fn component(spelling: &str) -> Option<(Scalar, &'static [Extension])> {
     Some(match spelling {
-        "" | "float" => (Scalar::Float, ALWAYS),
-        "i" | "int" => (Scalar::Int, ALWAYS),
-        "b" | "bool" => (Scalar::Bool, ALWAYS),
-        "u" | "uint" => (Scalar::Uint, needs(300, 130, &[GpuShader4])),
-        "d" | "double" => (Scalar::Double, needs(0, 400, &[Fp64, VertexAttrib64])),
-        "i8" | "int8_t" => (Scalar::Int8, needs(0, 0, &[Int8, Storage8])),
-        "u8" | "uint8_t" => (Scalar::Uint8, needs(0, 0, &[Int8, Storage8])),
-        "i16" | "int16_t" => (Scalar::Int16, needs(0, 0, &[Int16, Storage16])),
-        "u16" | "uint16_t" => (Scalar::Uint16, needs(0, 0, &[Int16, Storage16])),
-        "i32" | "int32_t" => (Scalar::Int, needs(0, 0, &[Int32])),
-        "u32" | "uint32_t" => (Scalar::Uint, needs(0, 0, &[Int32])),
-        "i64" | "int64_t" => (Scalar::Int64, needs(0, 0, &[Int64, Int64Arb])),
-        "u64" | "uint64_t" => (Scalar::Uint64, needs(0, 0, &[Int64, Int64Arb])),
-        "f16" | "float16_t" => (Scalar::Half, needs(0, 0, &[Float16, Storage16])),
-        "f32" | "float32_t" => (Scalar::Float, needs(0, 0, &[Float32])),
-        "f64" | "float64_t" => (Scalar::Double, needs(0, 0, &[Float64])),
+        "" | "float" => (Scalar::Float, &[]),
+        "i" | "int" => (Scalar::Int, &[]),
+        "b" | "bool" => (Scalar::Bool, &[]),
+        "u" | "uint" => (Scalar::Uint, &[]),
+        "d" | "double" => (Scalar::Double, &[]),
+        "i8" | "int8_t" => (Scalar::Int8, &[Int8, Storage8]),
+        "u8" | "uint8_t" => (Scalar::Uint8, &[Int8, Storage8]),
+        "i16" | "int16_t" => (Scalar::Int16, &[Int16, Storage16]),
+        "u16" | "uint16_t" => (Scalar::Uint16, &[Int16, Storage16]),
+        "i32" | "int32_t" => (Scalar::Int, &[Int32]),
+        "u32" | "uint32_t" => (Scalar::Uint, &[Int32]),
+        "i64" | "int64_t" => (Scalar::Int64, &[]),
+        "u64" | "uint64_t" => (Scalar::Uint64, &[]),
+        "f16" | "float16_t" => (Scalar::Half, &[Float16, Storage16]),
+        "f32" | "float32_t" => (Scalar::Float, &[Float32]),
+        "f64" | "float64_t" => (Scalar::Double, &[Float64]),
         _ => return None,
     })
 }
@@ -61,15 +64,18 @@ fn numeric(name: &str) -> Option<Row> {
     if is_prefix(prefix) == (shape == Type::FLOAT) {
         return None;
     }
-    let (scalar, mut needs) = component(&name[..prefix.len()])?;
+    let (scalar, extensions) = component(&name[..prefix.len()])?;
     let is_matrix = matches!(shape, Type::Matrix(..));
     if is_matrix && !scalar.is_float() {
         return None;
     }
-    if is_matrix && prefix.is_empty() && name.contains('x') {
-        needs = Requirement::new(300, 120, &[]);
+    let mut row = of(shape.with_scalar(scalar));
+    if !extensions.is_empty() {
+        row.needs = Requirement::new(0, 0, extensions);
+    } else if prefix.is_empty() && name.contains('x') {
+        // `mat2x2` came with the matrices that are not square.
+        row.needs = type_requirement(Type::Matrix(scalar, 2, 3));
     }
-    let row = Row::new(Word::Type(shape.with_scalar(scalar)), needs);
     Some(if name.starts_with('d') && !is_matrix { row.reserved(100, 110) } else { row })
 }
 
@@ -86,11 +92,12 @@ fn image(name: &str) -> Option<Row> {
         _ => Dim::from_name(rest)?,
     };
     let image = Image { kind, scalar, dim, arrayed, multisampled, shadow };
-    exists(image).then(|| match kind {
-        ImageKind::Combined => sampler_row(image),
-        ImageKind::Texture => Row::new(Word::Type(Type::Image(image)), sampler_row(image).needs).in_vulkan(),
-        ImageKind::Subpass => Row::new(Word::Type(Type::Image(image)), ALWAYS).in_vulkan(),
-        ImageKind::Storage => storage_row(image),
+    let (es, desktop) = reserved_since(image);
+    let row = of(Type::Image(image)).reserved(es, desktop);
+    exists(image).then_some(if matches!(kind, ImageKind::Texture | ImageKind::Subpass) {
+        row.in_vulkan()
+    } else {
+        row
     })
 }
 
@@ -103,40 +110,16 @@ fn exists(Image { kind, scalar, dim, arrayed, multisampled, shadow }: Image) -> 
         && (dim != Dim::External || float_sampler)
 }
 
-fn sampler_row(image: Image) -> Row {
-    let needs = Requirement::new;
-    let row = |needs| Row::new(Word::Type(Type::Image(image)), needs);
-    let es = if image.dim == Dim::D1 { 0 } else { 300 };
-    let float = image.scalar == Scalar::Float;
-    match (image.dim, image.arrayed) {
-        (Dim::External, _) => row(needs(0, 0, &[ImageExternal, ImageExternalEs3])),
-        (Dim::Buffer, _) => row(needs(320, 140, &[TextureBuffer, GpuShader4])).reserved(300, 130),
-        (Dim::Rect, _) if float => row(needs(0, 140, &[TextureRectangle])).reserved(100, 110),
-        (Dim::Rect, _) => row(needs(0, 140, &[GpuShader4])).reserved(300, 0),
-        (Dim::Cube, true) => row(needs(320, 400, &[CubeMapArray])).reserved(310, 0),
-        (_, false) if image.multisampled => row(needs(310, 150, &[TextureMultisample])).reserved(300, 0),
-        (_, true) if image.multisampled => {
-            row(needs(320, 150, &[Multisample2dArray, TextureMultisample])).reserved(300, 0)
-        }
-        (_, true) if float => row(needs(es, 130, &[TextureArray, GpuShader4])).reserved(300, 0),
-        _ if !float => row(needs(es, 130, &[GpuShader4])).reserved(300, 0),
-        (Dim::D1, _) => row(needs(0, 110, &[])).reserved(100, 0),
-        (Dim::D3, _) => row(needs(300, 110, &[Texture3d])).reserved(100, 0),
-        (Dim::D2, _) if image.shadow => row(needs(300, 110, &[ShadowSamplers])).reserved(100, 0),
-        (Dim::Cube, _) if image.shadow => row(needs(300, 130, &[GpuShader4])),
-        _ => row(ALWAYS),
-    }
-}
-
-fn storage_row(image: Image) -> Row {
-    let needs = Requirement::new;
-    let row = |needs| Row::new(Word::Type(Type::Image(image)), needs);
-    match image.dim {
-        _ if image.multisampled => row(needs(0, 420, &[ImageLoadStore])).reserved(310, 150),
-        Dim::Rect => row(needs(0, 420, &[ImageLoadStore])).reserved(310, 0),
-        Dim::D1 => row(needs(0, 420, &[ImageLoadStore])).reserved(300, 130),
-        Dim::Buffer => row(needs(320, 420, &[TextureBuffer, ImageLoadStore])).reserved(300, 130),
-        Dim::Cube if image.arrayed => row(needs(320, 420, &[CubeMapArray, ImageLoadStore])).reserved(310, 0),
-        _ => row(needs(310, 420, &[ImageLoadStore])).reserved(300, 130),
+/// The first ES and desktop versions that reserve the name of `image` without having the type.
+fn reserved_since(image: Image) -> (u16, u16) {
+    let is_plain = image.scalar == Scalar::Float && !image.arrayed && !image.multisampled;
+    match (image.kind, image.dim) {
+        (ImageKind::Texture | ImageKind::Subpass, _) | (_, Dim::External) => (0, 0),
+        (_, Dim::Cube) if image.arrayed => (310, 0),
+        (ImageKind::Storage, _) if image.multisampled => (310, 150),
+        (ImageKind::Storage, Dim::Rect) => (310, 0),
+        (ImageKind::Storage, _) | (_, Dim::Buffer) => (300, 130),
+        (_, Dim::D1 | Dim::D2 | Dim::D3 | Dim::Rect) if is_plain => (100, 110),
+        _ => (300, 0),
     }
 }
