@@ -101,6 +101,7 @@ impl<'a> Comparison<'a> {
                 return self.structs([left, right], inherited);
             }
             [Type::Reference(_), Type::Reference(_)] => return Ok(()),
+            [Type::Struct(_), _] => {}
             [left, right] if left == right => return Ok(()),
             _ => {}
         }

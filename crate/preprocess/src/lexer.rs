@@ -7,10 +7,10 @@ use std::sync::Arc;
 use memchr::{memchr_iter, memchr2};
 use shaderlens_base::{Interner, SourceFile, Span, Symbol};
 
-use crate::Punct;
-use crate::define::MacroId;
+use crate::define::{MacroId, Macros};
 use crate::scan::{Shape, block_comment, line_break_length, line_end, scan, word_end};
 use crate::stray::is_odd_space;
+use crate::{Punct, Token, TokenKind};
 
 /// A token before macro expansion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,8 +87,37 @@ impl Lexer {
         }
     }
 
+    /// The hot loop: adds tokens straight to the output, and stops before the first that needs more than that.
+    #[inline(never)]
+    pub fn copy_plain_tokens(&mut self, names: &mut Interner, macros: &mut Macros, tokens: &mut Vec<Token>) {
+        // Up to the next line continuation, positions and offsets differ by a constant.
+        let next_splice = self.splices.partition_point(|splice| (splice.at as usize) <= self.at);
+        let limit = self.splices.get(next_splice).map_or(usize::MAX, |splice| splice.at as usize);
+        let base = self.offset() - self.at as u32;
+        let (text, mut at) = (&*self.text, self.at);
+        while let Some(&first) = text.as_bytes().get(at) {
+            if matches!(first, b' ' | b'\t'..=b'\r') {
+                at += 1;
+                continue;
+            }
+            let (shape, end) = scan(text.as_bytes(), at, first);
+            let kind = match shape {
+                _ if end > limit => break,
+                Shape::Name => match names.intern(&text[at..end]) {
+                    name if macros.is_plain(name, names) => TokenKind::Name(name),
+                    _ => break,
+                },
+                Shape::Number => TokenKind::Number(names.intern(&text[at..end])),
+                Shape::Punct(punct) if first != b'#' => TokenKind::Punct(punct),
+                _ => break,
+            };
+            tokens.push(Token { kind, span: Span::new(base + at as u32, base + end as u32) });
+            at = end;
+        }
+        self.at = at;
+    }
+
     /// The next token or comment, on this line or a later one.
-    #[inline(always)]
     pub fn next(&mut self, names: &mut Interner) -> Lexeme {
         self.lex(names, true)
     }
@@ -105,7 +134,6 @@ impl Lexer {
         }
     }
 
-    #[inline(always)]
     fn lex(&mut self, names: &mut Interner, across_lines: bool) -> Lexeme {
         loop {
             let bytes = self.text.as_bytes();

@@ -161,7 +161,8 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
     /// Reads to the end of the file that has `depth` files waiting for it.
     fn read_files(&mut self, depth: usize) {
         while !self.stopped {
-            let lexeme = self.copy_plain_tokens();
+            self.file.lexer.copy_plain_tokens(&mut self.names, &mut self.macros, &mut self.tokens);
+            let lexeme = self.file.lexer.next(&mut self.names);
             match lexeme.kind {
                 Kind::Name(_) => self.expand_and_emit(lexeme),
                 Kind::Comment => self.comment(lexeme.span),
@@ -178,26 +179,15 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
         }
     }
 
-    /// The hot loop: copies tokens to the output until one needs more than that.
-    #[inline(never)]
-    fn copy_plain_tokens(&mut self) -> Lexeme {
-        loop {
-            let lexeme = self.file.lexer.next(&mut self.names);
-            let kind = match lexeme.kind {
-                Kind::Name(name) if self.macros.is_plain(name, &self.names) => TokenKind::Name(name),
-                Kind::Number(number) => TokenKind::Number(number),
-                Kind::Punct(punct) if punct != Punct::Hash => TokenKind::Punct(punct),
-                _ => return lexeme,
-            };
-            self.tokens.push(Token { kind, span: lexeme.span });
-        }
-    }
-
     pub fn emit(&mut self, Lexeme { kind, span }: Lexeme) {
         let kind = match kind {
             Kind::Name(name) | Kind::Spent(name) => TokenKind::Name(name),
             Kind::Number(number) => TokenKind::Number(number),
             Kind::String(text) => TokenKind::String(text),
+            Kind::Punct(Punct::Hash | Punct::HashHash) => {
+                self.report_stray('#', span);
+                TokenKind::Invalid
+            }
             Kind::Punct(punct) => TokenKind::Punct(punct),
             Kind::Stray(character) => {
                 self.report_stray(character, span);

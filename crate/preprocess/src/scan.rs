@@ -17,50 +17,52 @@ pub(crate) enum Shape {
     Other,
 }
 
-static IN_WORD: [bool; 256] = {
-    let mut table = [false; 256];
+/// The shape and the end of the token that starts with `first`, which is `bytes[start]`.
+#[inline(always)]
+pub(crate) fn scan(bytes: &[u8], start: usize, first: u8) -> (Shape, usize) {
+    match FIRST_BYTES[first as usize] {
+        Shape::Name => (Shape::Name, word_end(bytes, start + 1)),
+        Shape::Punct(punct) => (Shape::Punct(punct), start + 1),
+        Shape::Number => (Shape::Number, number_end(bytes, start)),
+        _ => scan_operator(bytes, start),
+    }
+}
+
+/// The shape of a token, where its first byte is enough to tell.
+static FIRST_BYTES: [Shape; 256] = {
+    let mut table = [Shape::Other; 256];
     let mut byte = 0;
     while byte < 128 {
-        table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
+        table[byte] = match byte as u8 {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => Shape::Name,
+            b'0'..=b'9' => Shape::Number,
+            b'(' => Shape::Punct(Punct::LeftParen),
+            b')' => Shape::Punct(Punct::RightParen),
+            b'[' => Shape::Punct(Punct::LeftBracket),
+            b']' => Shape::Punct(Punct::RightBracket),
+            b'{' => Shape::Punct(Punct::LeftBrace),
+            b'}' => Shape::Punct(Punct::RightBrace),
+            b',' => Shape::Punct(Punct::Comma),
+            b';' => Shape::Punct(Punct::Semicolon),
+            _ => Shape::Other,
+        };
         byte += 1;
     }
     table
 };
 
-/// The shape and the end of the token that starts with `first`, which is `bytes[start]`.
 #[inline(always)]
-pub(crate) fn scan(bytes: &[u8], start: usize, first: u8) -> (Shape, usize) {
-    let single = |punct| (Shape::Punct(punct), start + 1);
-    if first.is_ascii_alphabetic() {
-        return (Shape::Name, word_end(bytes, start + 1));
-    }
-    match first {
-        b'_' => (Shape::Name, word_end(bytes, start + 1)),
-        b'0'..=b'9' => (Shape::Number, number_end(bytes, start)),
-        b'.' if bytes.get(start + 1).is_some_and(u8::is_ascii_digit) => {
-            (Shape::Number, number_end(bytes, start))
-        }
-        b'.' => single(Punct::Dot),
-        b'(' => single(Punct::LeftParen),
-        b')' => single(Punct::RightParen),
-        b'[' => single(Punct::LeftBracket),
-        b']' => single(Punct::RightBracket),
-        b'{' => single(Punct::LeftBrace),
-        b'}' => single(Punct::RightBrace),
-        b',' => single(Punct::Comma),
-        b';' => single(Punct::Semicolon),
-        _ => scan_operator(bytes, start),
-    }
-}
-
 fn scan_operator(bytes: &[u8], start: usize) -> (Shape, usize) {
     use Punct::*;
-    let (punct, length) = match bytes[start..] {
+    let ahead = |distance| bytes.get(start + distance).copied().unwrap_or(0);
+    let (punct, length) = match [ahead(0), ahead(1), ahead(2)] {
+        [b'.', b'0'..=b'9', ..] => return (Shape::Number, number_end(bytes, start)),
+        [b'.', ..] => (Dot, 1),
         [b'/', b'/', ..] => return (Shape::Comment, line_end(bytes, start)),
         [b'/', b'*', ..] => return block_comment(bytes, start),
         [b'"', ..] => return string(bytes, start),
-        [b'<', b'<', b'=', ..] => (ShiftLeftEqual, 3),
-        [b'>', b'>', b'=', ..] => (ShiftRightEqual, 3),
+        [b'<', b'<', b'='] => (ShiftLeftEqual, 3),
+        [b'>', b'>', b'='] => (ShiftRightEqual, 3),
         [b'<', b'<', ..] => (ShiftLeft, 2),
         [b'>', b'>', ..] => (ShiftRight, 2),
         [b'+', b'+', ..] => (PlusPlus, 2),
@@ -105,7 +107,8 @@ fn scan_operator(bytes: &[u8], start: usize) -> (Shape, usize) {
 /// The end of the letters, digits and underscores from `at` on.
 #[inline(always)]
 pub(crate) fn word_end(bytes: &[u8], mut at: usize) -> usize {
-    while bytes.get(at).is_some_and(|&byte| IN_WORD[byte as usize]) {
+    while bytes.get(at).is_some_and(|&byte| matches!(FIRST_BYTES[byte as usize], Shape::Name | Shape::Number))
+    {
         at += 1;
     }
     at

@@ -43,6 +43,10 @@ impl Preprocessor<'_, '_> {
             }
             ('"', _) => "this string has no closing `\"` on its line".to_owned(),
             ('\\', _) => "`\\` joins lines only when it is the very last character of its line".to_owned(),
+            ('#', _) if is_in_place => {
+                "`#` can stand only at the start of a line, as part of a directive".to_owned()
+            }
+            ('#', _) => "GLSL has no `#` operator to make a string of a macro's argument".to_owned(),
             ('`', _) => "a backquote is not part of GLSL".to_owned(),
             _ if character.is_control() => format!("the control character {code} is not part of GLSL"),
             _ if character.is_ascii() => format!("`{character}` is not part of GLSL"),
