@@ -128,7 +128,7 @@ impl Diagnostics {
 
     /// The diagnostics in source order.
     pub fn into_sorted(mut self) -> Vec<Diagnostic> {
-        self.kept.sort_by_key(|diagnostic| diagnostic.span.start);
+        crate::sort_by_key(&mut self.kept, |diagnostic| diagnostic.span.start.into());
         self.kept
     }
 }

@@ -8,6 +8,7 @@ mod language;
 pub mod limits;
 mod listing;
 mod named;
+mod sort;
 mod source;
 mod symbol;
 
@@ -16,5 +17,6 @@ pub use diagnostic::{Diagnostic, Diagnostics, Fix, Note, Remark, Severity, close
 pub use extension::{Extension, ExtensionName, ExtensionSet};
 pub use language::{Dialect, Language, Profile, Requirement, Stage, StageSet, Version, Versions};
 pub use listing::{Listing, Mapping};
+pub use sort::sort_by_key;
 pub use source::{Comment, FileId, SourceFile, Sources, Span};
 pub use symbol::{Interner, Symbol};

@@ -77,7 +77,9 @@ pub(crate) fn shaders(files: &[File]) -> Vec<(usize, Option<Stage>)> {
         }
     }
     if shaders.is_empty() {
-        shaders.extend(files.iter().position(|file| file.role.is_none()).map(|index| (index, None)));
+        let undecided = files.iter().enumerate().filter(|(_, file)| file.role.is_none());
+        let first = undecided.min_by_key(|(_, file)| files.len() > 1 && is_included(file));
+        shaders.extend(first.map(|(index, _)| (index, None)));
     }
     shaders
 }
