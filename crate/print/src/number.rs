@@ -18,9 +18,13 @@ pub fn write_float(text: &mut String, value: f64, scalar: Scalar) {
     let _ = write!(text, "{value:?}");
 }
 
-/// The shortest way to write the unsigned number that [`write_float`] wrote as `digits`.
-pub fn shorten_float(digits: &str) -> String {
-    let (mantissa, exponent) = digits.split_once('e').unwrap_or((digits, "0"));
+/// The shortest way to write the same decimal number as the `float` literal `spelling`.
+pub fn shorten_float(spelling: &str) -> String {
+    let digits = spelling.trim_end_matches(['f', 'F']);
+    let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
+    let (Ok(exponent), true) = (exponent.parse::<i8>(), mantissa.is_ascii()) else {
+        return spelling.to_owned();
+    };
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let all = format!("{whole}{fraction}");
     let significant = all.trim_matches('0');
@@ -28,7 +32,7 @@ pub fn shorten_float(digits: &str) -> String {
         return "0.".to_owned();
     }
     let trailing_zeros = all.len() - all.trim_end_matches('0').len();
-    let exponent = exponent.parse().unwrap_or(0) + trailing_zeros as isize - fraction.len() as isize;
+    let exponent = isize::from(exponent) + trailing_zeros as isize - fraction.len() as isize;
     let zeros = |count: isize| "0".repeat(count as usize);
     let positional = match significant.len() as isize + exponent {
         _ if exponent >= 0 => format!("{significant}{}.", zeros(exponent)),
@@ -61,7 +65,7 @@ mod tests {
     #[test]
     fn short_forms() {
         let shortened =
-            ["0.0", "0.5", "1.0", "10.0", "1000.0", "12.25", "0.0001", "1.5e-7"].map(shorten_float);
-        assert_eq!(shortened, ["0.", ".5", "1.", "10.", "1e3", "12.25", "1e-4", "15e-8"]);
+            ["0.0", "0.5", "1.0", "10.0", "1000.0", "12.25", "0.0001", "1.5E-7f", "1e999"].map(shorten_float);
+        assert_eq!(shortened, ["0.", ".5", "1.", "10.", "1e3", "12.25", "1e-4", "15e-8", "1e999"]);
     }
 }

@@ -7,7 +7,7 @@ use shaderlens_ast::{
     Variable, VariableId,
 };
 use shaderlens_base::{Extension, Span, Stage};
-use shaderlens_types::{Direction, Storage, StructId, Type};
+use shaderlens_types::{Direction, Flags, Storage, StructId, Type};
 
 use super::Printer;
 use super::expr::Level;
@@ -138,7 +138,9 @@ impl Printer<'_> {
         if block.is_none() {
             self.out.word("struct");
         }
-        self.declared_name(Entity::Struct(id), definition.span);
+        if !self.names.text(Entity::Struct(id)).is_empty() {
+            self.declared_name(Entity::Struct(id), definition.span);
+        }
         self.out.space();
         let fields = ast.fields_of(id);
         let first = fields.first().map(|field| field.span).filter(|&first| span.contains(first));
@@ -235,15 +237,26 @@ impl Printer<'_> {
         self.out.text(")");
     }
 
+    /// Prints `invariant a, b;`, or without flags `layout(constant_id = 1) gl_MaxClipDistances;`.
+    pub(super) fn requalification(&mut self, flags: Flags, variables: &[VariableId]) {
+        flags.keywords().for_each(|keyword| self.out.word(keyword));
+        for (index, &variable) in variables.iter().enumerate() {
+            if index > 0 {
+                self.out.comma();
+            } else if flags.is_empty() {
+                self.layout(self.ast[variable].qualifiers.layout, None);
+            }
+            self.out.word(self.names.mention(Entity::Variable(variable)));
+        }
+        self.out.text(";");
+    }
+
     pub(super) fn defaults(&mut self, storage: Storage, layout: Layout) {
         if let (Storage::Uniform | Storage::Buffer, Some(order)) = (storage, self.matrix_order(layout)) {
             self.row_major_defaults[usize::from(storage == Storage::Buffer)] = order;
         }
         self.layout(layout, None);
         self.out.word(storage_keyword(storage));
-        if storage == Storage::Uniform && self.ast.layout_has(layout, LayoutKey::Binding) {
-            self.type_name(Type::AtomicCounter);
-        }
         self.out.text(";");
     }
 

@@ -35,7 +35,7 @@ impl Printer<'_> {
         };
         match self.form(value, scalar) {
             _ if scalar == Scalar::Bool => Level::POSTFIX,
-            _ if self.kept_spelling(id, spelling).is_some() => Level::NUMBER,
+            _ if spelling.is_some() => Level::NUMBER,
             Form::Number(_) if is_negative(value) => Level::PREFIX,
             Form::Number(_) => Level::NUMBER,
             Form::Minimum(_) => Level::of(BinaryOp::Subtract),
@@ -46,23 +46,22 @@ impl Printer<'_> {
 
     pub(super) fn literal(&mut self, id: ExprId, spelling: Option<Symbol>) {
         let (ast, expr) = (self.ast, &self.ast[id]);
-        match self.kept_spelling(id, spelling) {
-            Some(spelling) => self.out.word(&ast[spelling]),
+        match spelling {
+            Some(spelling) if self.out.compact && expr.ty == Type::FLOAT => {
+                self.out.word(&shorten_float(&ast[spelling]))
+            }
+            Some(spelling) => {
+                self.out.word(&ast[spelling]);
+                // To a C preprocessor, `0xE+1` is one token.
+                if self.out.compact && expr.ty != Type::BOOL && ast[spelling].ends_with(['e', 'E']) {
+                    self.out.text(" ");
+                }
+            }
             None if expr.value.len() as u64 == ast.facts(expr.ty).scalars => {
                 self.value(expr.ty, &ast[expr.value])
             }
             None => self.erroneous(expr.span),
         }
-    }
-
-    /// The user's spelling, unless compact text has a shorter one.
-    fn kept_spelling(&self, id: ExprId, spelling: Option<Symbol>) -> Option<Symbol> {
-        let expr = &self.ast[id];
-        let has_digits = || match (expr.ty, &self.ast[expr.value]) {
-            (Type::Scalar(scalar), &[value]) => matches!(self.form(value, scalar), Form::Number(_)),
-            _ => false,
-        };
-        spelling.filter(|_| !self.out.compact || !has_digits())
     }
 
     /// Prints a value of type `ty`, of which `values` has exactly the components.

@@ -1,11 +1,12 @@
 //! Prints statements. Every body gets braces, so no `else` can dangle.
 
-use shaderlens_ast::{Arm, Condition, ControlHint, Directive, Loop, LoopKind, Stmt, StmtId, StmtKind};
+use shaderlens_ast::{
+    Arm, Condition, ControlHint, Directive, ExprId, Loop, LoopKind, Stmt, StmtId, StmtKind,
+};
 use shaderlens_base::{Extension, Span};
 
 use super::Printer;
 use super::expr::Level;
-use super::names::Entity;
 
 /// Top-level statements of one group stand together, with blank lines between groups.
 #[derive(Clone, Copy, PartialEq)]
@@ -125,16 +126,7 @@ impl Printer<'_> {
                 self.type_name(ty);
                 self.out.text(";");
             }
-            StmtKind::Requalify(flags, variables) => {
-                flags.keywords().for_each(|keyword| self.out.word(keyword));
-                for (index, &variable) in ast[variables].iter().enumerate() {
-                    if index > 0 {
-                        self.out.comma();
-                    }
-                    self.out.word(self.names.mention(Entity::Variable(variable)));
-                }
-                self.out.text(";");
-            }
+            StmtKind::Requalify(flags, variables) => self.requalification(flags, &ast[variables]),
             StmtKind::Defaults(storage, layout) => self.defaults(storage, layout),
             StmtKind::ForwardReference(block) => self.forward_reference(block),
             StmtKind::Directive(Directive::Extension { name, behavior }) => {
@@ -150,7 +142,7 @@ impl Printer<'_> {
         self.out.mark(start, span);
     }
 
-    fn operand_and(&mut self, operand: Option<shaderlens_ast::ExprId>, terminator: &str) {
+    fn operand_and(&mut self, operand: Option<ExprId>, terminator: &str) {
         if let Some(operand) = operand {
             self.out.space();
             self.converted(operand, Level::SEQUENCE);
