@@ -49,3 +49,9 @@ pub const INCLUDE_NESTING: usize = 64;
 
 /// `#include` directives that one shader carries out.
 pub const INCLUDES: usize = 10_000;
+
+/// Nodes in all the copies of functions that are made for the samplers and images that callers pass.
+pub const COPIED_NODES: usize = 1 << 20;
+
+/// Members of uniform structs that become samplers of their own.
+pub const LIFTED_HANDLES: usize = 1 << 14;

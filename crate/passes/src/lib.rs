@@ -4,13 +4,16 @@
 //! one public function, which returns whether it changed anything, and one row in [`PASSES`].
 
 mod context;
+mod normalize;
 mod pass;
 mod plan;
 mod preset;
 mod registry;
+mod support;
 mod target;
 mod tidy;
 mod verify;
+mod vulkan;
 
 pub use context::Context;
 pub use pass::{Level, Pass};

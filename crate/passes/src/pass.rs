@@ -18,6 +18,8 @@ named_enum! {
 pub(crate) enum Run {
     /// Edits one shader's tree, and is called for each.
     Shader(fn(&mut Ast, &mut Context<'_>) -> bool),
+    /// Edits the trees of all stages together.
+    Program(fn(&mut [Ast], &mut Context<'_>) -> bool),
 }
 
 /// A pass, with all that users are told about it.
@@ -53,14 +55,76 @@ impl Pass {
     /// What it works on.
     pub fn level(&self) -> Level {
         match self.run {
-            Run::Shader(_) => Level::Ast,
+            Run::Shader(_) | Run::Program(_) => Level::Ast,
         }
+    }
+
+    /// Whether it must see all stages of a program together.
+    pub fn is_program_wide(&self) -> bool {
+        matches!(self.run, Run::Program(_))
     }
 
     /// Runs the pass on the stages of one program, which are in pipeline order and free of errors.
     pub(crate) fn run(&self, shaders: &mut [Ast], context: &mut Context<'_>) -> bool {
         match self.run {
             Run::Shader(run) => shaders.iter_mut().fold(false, |changed, ast| run(ast, context) | changed),
+            Run::Program(run) => run(shaders, context),
         }
+    }
+}
+
+/// The words in which the registry's rows are written.
+impl Pass {
+    pub(crate) const fn shader(name: &'static str, run: fn(&mut Ast, &mut Context<'_>) -> bool) -> Self {
+        Self::new(name, Run::Shader(run))
+    }
+
+    pub(crate) const fn program(name: &'static str, run: fn(&mut [Ast], &mut Context<'_>) -> bool) -> Self {
+        Self::new(name, Run::Program(run))
+    }
+
+    /// A pass that keeps results, and can be chosen for any target but runs only then.
+    const fn new(name: &'static str, run: Run) -> Self {
+        Self {
+            name,
+            summary: "",
+            reason: "",
+            needs: &[],
+            targets: Targets::all(),
+            default_for: Targets::empty(),
+            required_for: Targets::empty(),
+            changes_results: false,
+            faulty: false,
+            run,
+        }
+    }
+
+    pub(crate) const fn does(self, summary: &'static str) -> Self {
+        Self { summary, ..self }
+    }
+
+    pub(crate) const fn because(self, reason: &'static str) -> Self {
+        Self { reason, ..self }
+    }
+
+    pub(crate) const fn after(self, needs: &'static [&'static str]) -> Self {
+        Self { needs, ..self }
+    }
+
+    pub(crate) const fn only(self, targets: Targets) -> Self {
+        Self { targets, ..self }
+    }
+
+    pub(crate) const fn by_default(self, default_for: Targets) -> Self {
+        Self { default_for, ..self }
+    }
+
+    pub(crate) const fn required(self, required_for: Targets) -> Self {
+        Self { required_for, ..self.by_default(required_for) }
+    }
+
+    /// Changes the shader's interface to Vulkan's, so it would break a shader that is written for OpenGL again.
+    pub(crate) const fn for_vulkan(self) -> Self {
+        self.required(Targets::VULKAN).only(Targets::VULKAN.union(Targets::TREE))
     }
 }

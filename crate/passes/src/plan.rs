@@ -86,7 +86,7 @@ pub fn plan(target: Target, selection: &Selection<'_>) -> Result<Plan, PlanError
         None => planner.extend_defaults(&added, preset),
     }
     let mut steps = planner.steps;
-    steps.sort_by_key(|step| step.pass.level());
+    shaderlens_base::sort_by_key(&mut steps, |step| step.pass.level() as u64);
     Ok(Plan { steps, compact: preset.is_some_and(|preset| preset.compact) })
 }
 

@@ -1,0 +1,80 @@
+//! Moves a loop's test and step into its body, where statements can be put before them.
+
+use shaderlens_ast::{Ast, Condition, ExprId, ExprKind, Loop, LoopKind, StmtId, StmtKind};
+use shaderlens_base::Span;
+use shaderlens_types::{Storage, Type, UnaryOp};
+
+use super::edit::{Rewrite, unwrapped};
+
+/// The expression that a loop tests.
+pub(crate) fn test_of(ast: &Ast, header: &Loop) -> Option<ExprId> {
+    match header.condition? {
+        Condition::Expr(expr) => Some(expr),
+        Condition::Declare(variable) => ast[variable].init,
+    }
+}
+
+/// Whether `stmt`, which is or stands in a loop's body, holds a `continue` of that loop.
+fn continues(ast: &Ast, stmt: StmtId) -> bool {
+    let mut found = matches!(ast[stmt].kind, StmtKind::Continue);
+    if !matches!(ast[stmt].kind, StmtKind::Loop(_)) {
+        ast.for_each_child(stmt, |child| found = found || continues(ast, child));
+    }
+    found
+}
+
+/// Returns a loop that does what `header` says but has no test in its header, and no step either if `move_step`
+/// is set. The statements that take their place are offered to `rewrite`.
+pub(crate) fn open(
+    ast: &mut Ast,
+    header: Loop,
+    span: Span,
+    move_step: bool,
+    rewrite: &mut Rewrite<'_>,
+) -> StmtId {
+    let mut before: Vec<_> = header.init.into_iter().collect();
+    let exit = exit_unless(ast, &header, &mut before);
+    let step = header.step.filter(|_| move_step).map(|step| ast.build(ast[step].span).evaluate(step));
+    let mut expand = |ast: &mut Ast, stmt: Option<StmtId>| {
+        let mut stmts = Vec::new();
+        if let Some(stmt) = stmt.filter(|&stmt| !rewrite(ast, stmt, &mut stmts)) {
+            stmts.push(stmt);
+        }
+        stmts
+    };
+    let (first, last) = if header.kind == LoopKind::DoWhile { (None, exit) } else { (exit, step) };
+    let (mut first, mut last) = (expand(ast, first), expand(ast, last));
+
+    // A `continue` would skip the end of the body, so that part moves to the start of every trip but the first.
+    if !last.is_empty() && continues(ast, header.body) {
+        let build = ast.build(span);
+        let started = build.fresh_variable("started", Storage::Local, Type::BOOL, None);
+        before.push(build.declare(started, Some(build.bool(false))));
+        let resume = build.branch(build.variable(started), &std::mem::take(&mut last), &[]);
+        first.splice(..0, [resume, build.set(build.variable(started), build.bool(true))]);
+    }
+    let body = [first, unwrapped(ast, header.body), last].concat();
+    let build = ast.build(span);
+    let init = before.pop_if(|&mut only| Some(only) == header.init);
+    let step = header.step.filter(|_| !move_step);
+    let body = build.block(&body);
+    let opened =
+        build.stmt(StmtKind::Loop(Loop { kind: LoopKind::For, init, condition: None, step, body, ..header }));
+    if before.is_empty() { opened } else { build.block(&[&before[..], &[opened]].concat()) }
+}
+
+/// `if (!test) break;`. A variable that the test declares is declared in `before`, since the step can read it.
+fn exit_unless(ast: &mut Ast, header: &Loop, before: &mut Vec<StmtId>) -> Option<StmtId> {
+    let mut test = test_of(ast, header)?;
+    if let ExprKind::InitializerList(list) = ast[test].kind {
+        ast[test].kind = ExprKind::Construct(list);
+    }
+    if let Some(Condition::Declare(variable)) = header.condition {
+        ast[variable].qualifiers.flags -= shaderlens_types::Flags::CONST;
+        let build = ast.build(ast[variable].span);
+        before.push(build.declare(variable, None));
+        test = build.assign(None, build.variable(variable), test);
+    }
+    let build = ast.build(ast[test].span);
+    Some(build.branch(build.unary(UnaryOp::Not, test), &[build.stmt(StmtKind::Break)], &[]))
+}

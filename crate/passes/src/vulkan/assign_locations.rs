@@ -1,0 +1,100 @@
+//! Gives a location to each input and output that has none.
+//!
+//! Locations go in the order of declaration, around those that are written. Between two stages, variables of one
+//! name get one location, and outputs that nobody reads come last.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use shaderlens_ast::{Ast, LayoutKey, VariableId};
+use shaderlens_interface::{location_count, slots};
+use shaderlens_types::{Storage, Type};
+
+use super::interface_name;
+use crate::Context;
+use crate::context::remark;
+use crate::support::items::globals;
+
+pub(crate) fn assign_locations(shaders: &mut [Ast], context: &mut Context<'_>) -> bool {
+    let mut changed = false;
+    for boundary in 0..=shaders.len() {
+        let inputs = (boundary < shaders.len()).then_some((boundary, Storage::Input));
+        let outputs = boundary.checked_sub(1).map(|shader| (shader, Storage::Output));
+        for (shader, variable, location) in choose(shaders, [inputs, outputs]) {
+            let ast = &mut shaders[shader];
+            let layout =
+                ast.layout_with(ast[variable].qualifiers.layout, LayoutKey::Location, Some(location));
+            ast[variable].qualifiers.layout = layout;
+            remark!(
+                context,
+                ast[variable].span,
+                "`{}` gets location {location}",
+                ast.variable_name(variable)
+            );
+            changed = true;
+        }
+    }
+    changed
+}
+
+/// The user's variables on one side of a boundary.
+fn variables(ast: &Ast, storage: Storage) -> impl Iterator<Item = VariableId> {
+    globals(ast).filter(move |&id| ast[id].qualifiers.storage == storage && ast[id].builtin.is_none())
+}
+
+fn has_location(ast: &Ast, variable: VariableId) -> bool {
+    ast.layout_has(ast[variable].qualifiers.layout, LayoutKey::Location) || !slots(ast, variable).is_empty()
+}
+
+/// The shader, variable and location of everything that lacks one on the `sides` of a boundary.
+fn choose(shaders: &[Ast], sides: [Option<(usize, Storage)>; 2]) -> Vec<(usize, VariableId, u32)> {
+    let all = || {
+        let side =
+            |(shader, storage)| variables(&shaders[shader], storage).map(move |variable| (shader, variable));
+        sides.into_iter().flatten().flat_map(side)
+    };
+    let mut chosen: Vec<_> = all()
+        .filter(|&(shader, variable)| !has_location(&shaders[shader], variable))
+        .map(|(shader, variable)| (shader, variable, 0))
+        .collect();
+    if chosen.is_empty() {
+        return chosen;
+    }
+    let mut by_name = FxHashMap::default();
+    let mut written = Vec::new();
+    for (shader, variable) in all() {
+        let runs = slots(&shaders[shader], variable);
+        by_name.extend(runs.first().map(|run| (interface_name(&shaders[shader], variable), run.first)));
+        written.extend(runs.iter().map(|run| run.first..run.end()));
+    }
+    shaderlens_base::sort_by_key(&mut written, |run| u64::from(!run.start));
+    let mut free = Free { next: 0, written };
+    for (shader, variable, location) in &mut chosen {
+        let ast = &shaders[*shader];
+        let ty = match ast[*variable].ty {
+            Type::Array(id) if ast.is_per_vertex(*variable) => ast[id].element,
+            ty => ty,
+        };
+        *location = *by_name
+            .entry(interface_name(ast, *variable))
+            .or_insert_with(|| free.take(location_count(ast, ty)));
+    }
+    chosen
+}
+
+struct Free {
+    next: u32,
+    /// The written runs that may still be in the way, the lowest last.
+    written: Vec<Range<u32>>,
+}
+
+impl Free {
+    fn take(&mut self, count: u32) -> u32 {
+        while let Some(run) = self.written.pop_if(|run| run.start < self.next.saturating_add(count)) {
+            self.next = self.next.max(run.end);
+        }
+        let first = self.next;
+        self.next = first.saturating_add(count);
+        first
+    }
+}
