@@ -1,7 +1,7 @@
 //! What one stage must have to be linked: `main`, the bodies of the functions it calls, and its layout.
 
-use shaderlens_ast::{Ast, ExprKind, Layout, LayoutKey};
-use shaderlens_base::{Arena, Diagnostics, Dialect, Severity, Span, Stage, closest_name};
+use shaderlens_ast::{Ast, ExprKind, FunctionId, Layout, LayoutKey, StmtKind};
+use shaderlens_base::{Arena, Diagnostics, Dialect, Severity, Span, Stage, closest_name, limits};
 
 pub(crate) fn check(ast: &Ast, diagnostics: &mut Diagnostics) {
     check_main(ast, diagnostics);
@@ -12,6 +12,10 @@ pub(crate) fn check(ast: &Ast, diagnostics: &mut Diagnostics) {
 /// Where to report what is wrong with a shader as a whole.
 pub(crate) fn anchor(ast: &Ast) -> Span {
     ast.main.map_or(Span::at(ast.span.start), |main| ast[main].span)
+}
+
+fn is_gl_es(ast: &Ast) -> bool {
+    ast.language.version.is_es() && ast.language.dialect == Dialect::Gl
 }
 
 fn check_main(ast: &Ast, diagnostics: &mut Diagnostics) {
@@ -35,21 +39,49 @@ fn check_bodies(ast: &Ast, diagnostics: &mut Diagnostics) {
     if ast.functions.as_slice().iter().all(|function| function.body.is_some()) {
         return;
     }
+    // WebGL refuses any such call, and other linkers drop the functions that `main` never reaches first.
+    let is_strict = is_gl_es(ast);
+    let reached = reached_functions(ast);
     let mut reported = Arena::filled(false, ast.functions.len());
     for expr in ast.exprs.as_slice() {
         let ExprKind::Call(id, _) = expr.kind else { continue };
         let function = ast[id];
-        if function.body.is_some() || std::mem::replace(&mut reported[id], true) || diagnostics.is_full() {
+        if function.body.is_some() || std::mem::replace(&mut reported[id], true) {
             continue;
         }
-        let error =
-            diagnostics.error(expr.span, format!("`{}` is called, but it has no body", &ast[function.name]));
+        let severity = if is_strict || reached[id] { Severity::Error } else { Severity::Warning };
+        let is_shown = diagnostics.as_slice().len() < limits::DIAGNOSTICS;
+        let error = diagnostics.report(
+            severity,
+            expr.span,
+            format!("`{}` is called, but it has no body", &ast[function.name]),
+        );
         error.note_at(function.span, "it is only declared, here");
         let mut functions = ast.functions.as_slice().iter();
-        if let Some(other) = functions.find(|other| other.name == function.name && other.body.is_some()) {
+        if is_shown
+            && let Some(other) = functions.find(|other| other.name == function.name && other.body.is_some())
+        {
             error.note_at(other.span, "this definition has other parameters");
         }
     }
+}
+
+/// Which functions `main` or a global's initialiser calls, directly or not.
+fn reached_functions(ast: &Ast) -> Arena<FunctionId, bool> {
+    let mut reached = Arena::filled(false, ast.functions.len());
+    let mut pending = ast.items.clone();
+    pending.retain(|&item| !matches!(ast[item].kind, StmtKind::Function(id) if Some(id) != ast.main));
+    while let Some(stmt) = pending.pop() {
+        ast.walk_exprs_in(stmt, |expr| {
+            if let ExprKind::Call(id, _) = ast[expr].kind
+                && !std::mem::replace(&mut reached[id], true)
+            {
+                pending.extend(ast[id].body);
+            }
+            true
+        });
+    }
+    reached
 }
 
 fn check_layout(ast: &Ast, diagnostics: &mut Diagnostics) {
@@ -93,9 +125,9 @@ fn check_layout(ast: &Ast, diagnostics: &mut Diagnostics) {
         Stage::Compute => {
             // Vulkan's compilers take the size to be 1, and desktop source that names nothing of Vulkan's may
             // still be meant for them.
-            let is_strict = language.version.is_es() && language.dialect == Dialect::Gl;
+
             let sizes = [LocalSizeX, LocalSizeY, LocalSizeZ, LocalSizeXId, LocalSizeYId, LocalSizeZId];
-            let severity = if is_strict { error } else { Severity::Warning };
+            let severity = if is_gl_es(ast) { error } else { Severity::Warning };
             require(
                 severity,
                 input,

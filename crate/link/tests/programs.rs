@@ -60,6 +60,10 @@ fn a_stage_needs_main_and_bodies() {
     alone(Vertex, "void Main() {}", "the vertex shader has no function `main`");
     alone(Vertex, "void f(); void main() { f(); f(); }", "`f` is called, but it has no body");
     alone(Vertex, "void f(); void main() {}", "");
+    let through_g = "void f(); void g() { f(); } void main()";
+    alone(Vertex, &format!("{through_g} {{}}"), "`f` is called");
+    alone(Vertex, &format!("#version 330\n{through_g} {{}}"), "warning: `f` is called");
+    alone(Vertex, &format!("#version 330\n{through_g} {{ g(); }}"), "`f` is called");
 }
 
 #[test]

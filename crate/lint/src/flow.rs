@@ -5,7 +5,7 @@ use shaderlens_base::{List, Span};
 use shaderlens_types::{Type, Value};
 
 use crate::Linter;
-use crate::written::Fork;
+use crate::written::{Ending, Fork};
 
 /// A stretch of code in which, once its start is reached, everything runs. A branch starts a new one, and so does
 /// the code after a branch that may have jumped away.
@@ -27,7 +27,9 @@ pub(crate) struct Flow {
     pub region: Region,
     pub loops: Vec<OpenLoop>,
     regions: u32,
+    /// How many jumps have been walked, and how many of them were `break` or `continue`.
     jumps: u32,
+    local_jumps: u32,
     /// Whether the innermost loop or switch is left by a `break`, and the innermost loop has a `continue`.
     breaks: bool,
     continues: bool,
@@ -77,10 +79,12 @@ impl Linter<'_> {
             }
             StmtKind::Break => {
                 self.flow.breaks = true;
+                self.flow.local_jumps += 1;
                 self.jump();
             }
             StmtKind::Continue => {
                 self.flow.continues = true;
+                self.flow.local_jumps += 1;
                 self.jump();
             }
             StmtKind::Discard | StmtKind::TerminateInvocation => self.jump(),
@@ -137,12 +141,17 @@ impl Linter<'_> {
 
     fn branch(&mut self, fork: &mut Fork, body: Option<StmtId>) {
         self.written.start_branch(fork);
+        let local_jumps = self.flow.local_jumps;
         if let Some(body) = body {
             self.flow.start_region();
             self.statement(body);
         }
-        let arrives = !std::mem::take(&mut self.flow.unreachable);
-        self.written.end_branch(fork, arrives);
+        let ending = match std::mem::take(&mut self.flow.unreachable) {
+            false => Ending::Arrives,
+            true if self.flow.local_jumps == local_jumps => Ending::LeavesFunction,
+            true => Ending::Jumps,
+        };
+        self.written.end_branch(fork, ending);
     }
 
     fn switch(&mut self, selector: ExprId, body: List<StmtId>) {

@@ -67,6 +67,8 @@ impl Access {
 struct State {
     /// Whether it starts without a value and has not been reported.
     is_watched: bool,
+    /// Whether it outlives the function that writes it.
+    is_global: bool,
     /// For an `inout` parameter: whether its function reads the argument's value.
     needs_argument: bool,
     /// The parts written on some path to here, and anywhere so far.
@@ -91,6 +93,16 @@ pub(crate) struct Written {
     set_aside: Vec<(VariableId, u32, bool)>,
 }
 
+/// Where a branch of an `if` goes on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ending {
+    /// After the `if`.
+    Arrives,
+    /// Perhaps somewhere else in the function.
+    Jumps,
+    LeavesFunction,
+}
+
 /// The branches of one `if` statement.
 pub(crate) struct Fork {
     first_write: usize,
@@ -103,6 +115,7 @@ impl Written {
     pub fn new(ast: &Ast) -> Self {
         let mut states = Arena::filled(State::default(), ast.variables.len());
         for (id, variable) in ast.variables.iter() {
+            states[id].is_global = matches!(variable.qualifiers.storage, Storage::Global | Storage::Output);
             states[id].is_watched = match variable.qualifiers.storage {
                 Storage::Local | Storage::Global => variable.init.is_none() && variable.builtin.is_none(),
                 Storage::Parameter(direction) => direction != Direction::In,
@@ -136,10 +149,15 @@ impl Written {
     }
 
     /// Undoes the branch's first writes, which the next branch must not see.
-    pub fn end_branch(&mut self, fork: &mut Fork, arrives: bool) {
+    pub fn end_branch(&mut self, fork: &mut Fork, ending: Ending) {
+        let arrives = ending == Ending::Arrives;
         fork.arrivals += u32::from(arrives);
         for variable in self.first_writes.drain(fork.first_write..) {
-            self.set_aside.push((variable, std::mem::take(&mut self.states[variable].written), arrives));
+            let state = &mut self.states[variable];
+            let parts = std::mem::take(&mut state.written);
+            if ending != Ending::LeavesFunction || state.is_global {
+                self.set_aside.push((variable, parts, arrives));
+            }
         }
     }
 }
@@ -164,8 +182,7 @@ impl Linter<'_> {
             if state.written == 0 {
                 first_writes.push(variable);
                 // An earlier trip of a loop, or another function, may have taken the other branch.
-                let is_alone =
-                    state.loop_depth as usize == self.flow.loops.len() && !is_global(self.ast, variable);
+                let is_alone = state.loop_depth as usize == self.flow.loops.len() && !state.is_global;
                 let is_doubtful = is_alone && (1..fork.arrivals).contains(&branches);
                 state.doubt = is_doubtful.then_some((self.flow.region, condition));
             }
@@ -193,7 +210,7 @@ impl Linter<'_> {
             }
             return;
         }
-        let is_shared = is_global(self.ast, variable) && !self.flow.in_main;
+        let is_shared = state.is_global && !self.flow.in_main;
         let around = self.flow.loops.get(state.loop_depth as usize).copied();
         if !is_shared && around.is_none_or(|around| around.entry == self.flow.region) {
             let is_partial = state.written != 0 && access.is_whole;
@@ -250,8 +267,4 @@ impl Linter<'_> {
             warning.fix("start it at zero", Span::at(variable.span.end), zero);
         }
     }
-}
-
-fn is_global(ast: &Ast, variable: VariableId) -> bool {
-    matches!(ast[variable].qualifiers.storage, Storage::Global | Storage::Output)
 }

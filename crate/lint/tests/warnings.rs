@@ -39,6 +39,8 @@ fn a_read_before_any_write_is_reported_once() {
     body("float x, y = 1.0; x = y; use(x);");
     body("float x; @x += 1.0; float y; y = @y * 2.0; int i; @i++;");
     body("float x; if (c) x = 1.0; else use(@x);");
+    body("float x; if (c) { x = 1.0; return; } use(@x);");
+    body("float x; for (;;) if (c) { x = 1.0; break; } use(x);");
     body("float a[3]; use(float(a.length())); int i; a[@i] = 1.0;");
     body("float x; if (false) use(x); use(true ? 1.0 : x); return; use(x);");
 }
@@ -95,6 +97,7 @@ fn parameters_carry_values_as_their_direction_says() {
 fn globals_and_outputs_may_be_written_by_any_function() {
     shader("float g; void f() { use(g); } void main() { g = u; f(); }");
     shader("float g; void f(); void main() { f(); use(g); } void f() { g = u; }");
+    shader("float g; void f() { if (c) { g = u; return; } } void main() { f(); use(g); }");
     shader("float g; void f() { @g += u; } void main() { f(); }");
     assert_eq!(
         shader("out vec4 o; void main() { @o += u; }"),

@@ -1,6 +1,6 @@
 //! `#extension`: its syntax, its place, and what to say of an extension that cannot be had.
 
-use shaderlens_base::{Dialect, Extension, Severity, Symbol, closest_name};
+use shaderlens_base::{Dialect, Extension, ExtensionName, Severity, Symbol, closest_name, limits};
 
 use crate::directive::Line;
 use crate::preprocessor::Preprocessor;
@@ -65,56 +65,72 @@ impl Preprocessor<'_, '_> {
 
     /// The extension called `name`, if this shader can have it. If not, says why.
     fn available_extension(&mut self, name: Symbol, behavior: Behavior, line: Line<'_>) -> Option<Extension> {
-        let name = &self.names[name];
         let severity = if behavior == Behavior::Require { Severity::Error } else { Severity::Warning };
-        let Some((extension, row)) = Extension::from_name(name) else {
-            self.stopped |= severity == Severity::Error;
-            let diagnostic = self.diagnostics.report(
-                severity,
-                line.place(0),
-                format!("the extension `{name}` is not supported"),
-            );
-            let known =
-                &mut Extension::ALL.iter().flat_map(|extension| extension.names()).map(|row| row.name);
-            if FOREIGN_STAGE_EXTENSIONS.contains(&name) {
-                diagnostic.note(FOREIGN_STAGES);
-                self.foreign_stage_extension.get_or_insert(line.span);
-            } else if let Some(meant) =
-                closest_name(name, known).filter(|meant| meant.get(..6) == name.get(..6))
-            {
+        match Extension::from_name(&self.names[name]) {
+            None => self.report_unknown(name, severity, line),
+            Some((extension, row)) if !row.versions.contains(self.version) => {
+                self.report_wrong_version(extension, row, severity, line);
+            }
+            Some((extension, row)) if !row.vulkan_only || behavior == Behavior::Disable => {
+                return Some(extension);
+            }
+            Some((_, row)) if self.setup.dialect == Some(Dialect::Gl) => {
+                let message = format!("the extension `{}` exists only in Vulkan's dialect", row.name);
+                self.diagnostics.report(severity, line.place(0), message);
+            }
+            Some((extension, _)) => {
+                self.dialect = Dialect::Vulkan;
+                return Some(extension);
+            }
+        }
+        self.stopped |= severity == Severity::Error;
+        None
+    }
+
+    fn report_unknown(&mut self, name: Symbol, severity: Severity, line: Line<'_>) {
+        let name = &self.names[name];
+        let is_shown = self.diagnostics.as_slice().len() < limits::DIAGNOSTICS;
+        let diagnostic = self.diagnostics.report(
+            severity,
+            line.place(0),
+            format!("the extension `{name}` is not supported"),
+        );
+        if FOREIGN_STAGE_EXTENSIONS.contains(&name) {
+            diagnostic.note(FOREIGN_STAGES);
+            self.foreign_stage_extension.get_or_insert(line.span);
+        } else if is_shown {
+            // Another vendor's extension of a like name is no misspelling.
+            let rows = Extension::ALL.iter().flat_map(|extension| extension.names());
+            let known = &mut rows.map(|row| row.name).filter(|known| known.get(..6) == name.get(..6));
+            if let Some(meant) = closest_name(name, known) {
                 diagnostic.fix(format!("write `{meant}`"), line.place(0), meant);
             }
-            return None;
-        };
-        if !row.versions.contains(self.version) {
-            let message = format!("the extension `{name}` does not exist in `#version {}`", self.version);
-            let diagnostic = self.diagnostics.report(severity, line.place(0), message);
-            let (first, last) = if self.version.is_es() { row.versions.es } else { row.versions.desktop };
-            if let Some(other) = extension.name_in(self.version) {
-                diagnostic.fix(format!("write `{other}`"), line.place(0), other);
-            } else if first == 0 {
-                diagnostic.note(if self.version.is_es() {
-                    "it is for desktop GLSL"
-                } else {
-                    "it is for GLSL ES"
-                });
-            } else if self.version.number > last {
-                diagnostic.note("what it adds is part of this version").fix("remove the line", line.span, "");
+        }
+    }
+
+    fn report_wrong_version(
+        &mut self,
+        extension: Extension,
+        row: &ExtensionName,
+        severity: Severity,
+        line: Line<'_>,
+    ) {
+        let message = format!("the extension `{}` does not exist in `#version {}`", row.name, self.version);
+        let diagnostic = self.diagnostics.report(severity, line.place(0), message);
+        let (first, last) = if self.version.is_es() { row.versions.es } else { row.versions.desktop };
+        if let Some(other) = extension.name_in(self.version) {
+            diagnostic.fix(format!("write `{other}`"), line.place(0), other);
+        } else if first == 0 {
+            diagnostic.note(if self.version.is_es() {
+                "it is for desktop GLSL"
             } else {
-                diagnostic.note(format!("it needs at least version {first}"));
-            }
-            return None;
+                "it is for GLSL ES"
+            });
+        } else if self.version.number > last {
+            diagnostic.note("what it adds is part of this version").fix("remove the line", line.span, "");
+        } else {
+            diagnostic.note(format!("it needs at least version {first}"));
         }
-        if row.vulkan_only && behavior != Behavior::Disable {
-            if self.setup.dialect == Some(Dialect::Gl) {
-                let message = format!("the extension `{name}` exists only in Vulkan's dialect");
-                self.stopped |= severity == Severity::Error;
-                self.diagnostics.report(severity, line.place(0), message);
-                return None;
-            }
-            self.dialect = Dialect::Vulkan;
-        }
-        Some(extension)
     }
 
     /// A shader may enable the extension of a stage that we lack, so long as it is not of that stage.

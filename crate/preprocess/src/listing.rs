@@ -5,8 +5,8 @@ use shaderlens_base::{Listing, Sources, Span};
 use crate::scan::first_token;
 use crate::{Directive, DirectiveKind, Preprocessed, Punct, Token, TokenKind};
 
-/// Deeper indentation is cut to this many bytes, so that the text stays linear in the number of tokens.
-const DEEPEST_INDENT: usize = 128;
+/// The most bytes of indentation or of invalid text that are copied, which keeps the listing linear in the tokens.
+const LONGEST_COPY: usize = 128;
 
 impl Preprocessed {
     /// The text after preprocessing, with each token mapped to its source.
@@ -71,7 +71,10 @@ impl Printer<'_> {
             TokenKind::Name(symbol) | TokenKind::Number(symbol) => ("", &names[symbol]),
             TokenKind::String(symbol) => ("\"", &names[symbol]),
             TokenKind::Punct(punct) => ("", punct.name()),
-            TokenKind::Invalid => ("", self.sources.text(token.span)),
+            TokenKind::Invalid => {
+                let text = self.sources.text(token.span);
+                ("", &text[..text.floor_char_boundary(LONGEST_COPY)])
+            }
             TokenKind::End => return self.end_line(),
         };
         self.space_before(token);
@@ -94,17 +97,7 @@ impl Printer<'_> {
         let read_to = if same_file { (self.read_to - file.start) as usize } else { 0 };
         self.read_to = if same_file { self.read_to.max(token.span.end) } else { token.span.end };
         match file.text.get(read_to..range.start) {
-            Some(gap) if !same_file || gap.contains(['\n', '\r']) => {
-                let line = gap.rsplit(['\n', '\r']).next().unwrap_or(gap);
-                let indent = line.len() - line.trim_start_matches([' ', '\t']).len();
-                let after_blank_line = self.previous.is_some()
-                    && gap.lines().skip(1).filter(|line| line.trim().is_empty()).count()
-                        > usize::from(!line.is_empty());
-                self.end_line();
-                self.listing
-                    .text
-                    .extend([if after_blank_line { "\n" } else { "" }, &line[..indent.min(DEEPEST_INDENT)]]);
-            }
+            Some(gap) if !same_file || gap.contains(['\n', '\r']) => self.start_line(gap, same_file),
             Some("") => {}
             Some(_) => self.listing.text.push(' '),
             None if self.previous.is_some_and(|(left, _)| reads_better_apart(left, token)) => {
@@ -112,6 +105,18 @@ impl Printer<'_> {
             }
             None => {}
         }
+    }
+
+    /// Starts a line as the source does at the end of `gap`. One blank line stands for any number.
+    fn start_line(&mut self, gap: &str, keep_blank_lines: bool) {
+        let (earlier, line) = gap.rsplit_once(['\n', '\r']).unwrap_or(("", gap));
+        let has_blank_line = || earlier.split('\n').skip(1).any(|line| line.trim().is_empty());
+        if keep_blank_lines && self.previous.is_some() && has_blank_line() {
+            self.listing.text.push('\n');
+        }
+        self.end_line();
+        let indent = line.len() - line.trim_start_matches([' ', '\t']).len();
+        self.listing.text.push_str(&line[..indent.min(LONGEST_COPY)]);
     }
 }
 

@@ -146,7 +146,8 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
         }
         self.file.first_token = self.tokens.len();
         self.read_files(0);
-        if let Some([_, epilogue]) = shadertoy {
+        if let Some([_, epilogue]) = shadertoy.filter(|_| !self.stopped) {
+            self.record_epilogue(epilogue);
             self.open(epilogue);
             self.read_files(1);
         }

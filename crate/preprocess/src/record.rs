@@ -2,6 +2,8 @@
 
 use shaderlens_base::{Diagnostic, Sources, Span};
 
+use crate::shadertoy::Epilogue;
+
 /// One use of a macro in the user's text. Macros that it uses in turn are not listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Expansion {
@@ -18,11 +20,16 @@ pub struct Record {
     pub expansions: Vec<Expansion>,
     /// The text that conditionals ruled out, each range from the end of a directive to the `#` of the next.
     pub skipped: Vec<Span>,
+    pub(crate) epilogue: Option<Epilogue>,
 }
 
 impl Record {
-    /// Adds a note that names the macro, if `diagnostic` is about tokens from a macro's body.
+    /// Relates `diagnostic` to what the user wrote: it names the macro that the tokens at fault came from, and moves
+    /// out of the epilogue of Shadertoy code.
     pub fn explain(&self, diagnostic: &mut Diagnostic, sources: &Sources) {
+        if let Some(epilogue) = self.epilogue.filter(|epilogue| epilogue.span.contains(diagnostic.span)) {
+            return epilogue.relocate(diagnostic, sources);
+        }
         let Some(expansion) = self.expansions.iter().find(|expansion| expansion.span == diagnostic.span)
         else {
             return;

@@ -1,8 +1,9 @@
 //! Recognises Shadertoy code, and writes the prelude and epilogue that make it a whole fragment shader.
 
-use shaderlens_base::{Profile, Stage, Version};
+use shaderlens_base::{Diagnostic, FileId, Profile, Sources, Span, Stage, Version};
 
 use crate::Punct;
+use crate::define::Meaning;
 use crate::preprocessor::{Preprocessor, Setup};
 
 /// The uniforms of Shadertoy's image pass, without the channels: type, name and array suffix.
@@ -41,7 +42,39 @@ void main() {
 }
 ";
 
+/// The epilogue's place, and the places in the user's code that its errors are really about.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Epilogue {
+    pub span: Span,
+    entry: Span,
+    last_token: Span,
+}
+
+impl Epilogue {
+    /// An error in the call is one in `mainImage`; any other comes from something that the user's code left open.
+    pub fn relocate(self, diagnostic: &mut Diagnostic, sources: &Sources) {
+        let found = diagnostic.span;
+        diagnostic.span =
+            if sources.text(found).contains("mainImage") { self.entry } else { self.last_token };
+        diagnostic.note_at(found, "this shows in the `main` that is added to Shadertoy code");
+        diagnostic.fix.take_if(|fix| self.span.contains(fix.span));
+    }
+}
+
 impl Preprocessor<'_, '_> {
+    /// Notes what the epilogue `file` will follow, when the user's code has been read.
+    pub fn record_epilogue(&mut self, file: FileId) {
+        let end = Span::at(self.sources[self.setup.main].span().end);
+        let written = &self.tokens[self.file.first_token..];
+        let last_token = written.last().map_or(end, |token| token.span);
+        let name = self.names.intern("mainImage");
+        let entry = match self.macros.meaning(name, &self.names) {
+            Meaning::Macro(id) => self.macros.definitions[id].span,
+            _ => written.iter().find(|token| token.name() == Some(name)).map_or(end, |token| token.span),
+        };
+        self.record.epilogue = Some(Epilogue { span: self.sources[file].span(), entry, last_token });
+    }
+
     /// The setup for reading this shader as Shadertoy code, if it has a `mainImage` and no `main`.
     pub fn shadertoy_setup(&mut self) -> Option<Setup> {
         let entry = self.names.get("mainImage")?;

@@ -371,6 +371,19 @@ fn shadertoy_code_is_wrapped() {
 }
 
 #[test]
+fn errors_in_the_shadertoy_epilogue_move_to_the_users_code() {
+    let run = run("void mainImage() { {}");
+    let moved = |word: &str| {
+        let mut spans = run.shader.tokens.iter().rev().map(|token| token.span);
+        let span = spans.find(|&span| run.sources.text(span) == word).expect("a token of the epilogue");
+        let mut diagnostic = Diagnostics::default().error(span, "wrong").clone();
+        run.shader.record.explain(&mut diagnostic, &run.sources);
+        diagnostic.span
+    };
+    assert_eq!([moved("mainImage"), moved("main")], [Span::new(6, 15), Span::new(21, 22)]);
+}
+
+#[test]
 fn a_shadertoy_channel_gets_the_type_that_its_use_needs() {
     let cases = [
         ("texture(iChannel1, p.xy / iResolution.xy)", "sampler2D"),
