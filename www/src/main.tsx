@@ -1,5 +1,21 @@
-/** The page's entry. */
+/** The page's entry. `docs/page.md` has a map of what it starts. */
 
 import { render } from "preact";
+import { App } from "./App";
+import { stepWithKey } from "./panes/PassesPane";
+import { keepSaving } from "./state/autosave";
+import { followAddress } from "./state/opening";
+import { theme } from "./state/preferences";
+import { keepCompiling } from "./state/results";
+import "./styles/theme.css";
+import "./styles/widgets.css";
+import "./styles/layout.css";
+import "./styles/panes.css";
 
-render(<h1>shaderlens</h1>, document.body);
+theme.subscribe((chosen) => (document.documentElement.dataset.theme = chosen));
+addEventListener("keydown", (event) => event.target === document.body && stepWithKey(event));
+
+followAddress();
+keepCompiling();
+keepSaving();
+render(<App />, document.body);

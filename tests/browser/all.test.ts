@@ -1,0 +1,12 @@
+/** Runs every browser test in one process, so that they share one browser. */
+
+import "./editing";
+import "./pointing";
+import "./passes";
+import "./panels";
+import "./files";
+import "./drafts";
+import "./links";
+import "./worker";
+import "./large";
+import "./layout";

@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { visit } from "./support/harness";
+import { fragment } from "./support/shaders";
+
+describe("passes", () => {
+  test("choosing one shows what it does, its diff, its tree and its remarks", async () => {
+    const page = await visit();
+    await page.paste(fragment("color = vec4(x * (2.0 + 3.0));"));
+    await page.rows(page.tree, "Binary +").waitFor();
+    await page.chooseStep("fold-constants");
+    assert.deepEqual(await page.output.locator(".removed, .added").allTextContents(), [
+      "    color = vec4(x * (2.0 + 3.0));",
+      "    color = vec4(x * 5.0);",
+    ]);
+    assert.equal(await page.rows(page.tree, "Binary +").count(), 0);
+    await page.passes.getByText(/^Runs because/).waitFor();
+
+    await page.passes.locator(".remark").hover();
+    assert.match(await page.lit(page.editor), /^\(?2\.0 \+ 3\.0\)?$/);
+    assert.match(await page.lit(page.tree), /Literal 5\.0/);
+    assert.deepEqual(await page.passes.locator(".step.lit .step-name").allTextContents(), ["fold-constants"]);
+  });
+
+  test("the arrow keys step through them, past those that are hidden", async () => {
+    const page = await visit();
+    const names = page.passes.locator(".step:is(.stage, .changed) .step-name");
+    assert.notEqual(await page.passes.locator(".step.unchanged").count(), 0);
+    await page.click("Hide passes that changed nothing");
+    await page.chooseStep("parse");
+    const [, ...later] = await names.allTextContents();
+    assert.ok(later.length > 4);
+    for (const name of later) {
+      await page.press("ArrowDown");
+      assert.equal(await page.chosenStep(), name);
+      if (name !== "lower") await page.output.getByText(`What ${name} changed`).waitFor();
+    }
+    await page.rows(page.output, "OpEntryPoint").waitFor();
+    await page.press("ArrowUp");
+    assert.equal(await page.chosenStep(), later.at(-2));
+  });
+
+  test("one that is switched on brings what it needs, and goes when that is switched off", async () => {
+    const page = await visit();
+    await page.paste(fragment("float a, b;\ncolor = vec4(a = x, b = x, 0, 1);"));
+    await page.click("GLSL", "tab");
+    const isOn = (name: string): Promise<boolean> =>
+      page.page.getByLabel(`Run ${name}`, { exact: true }).isChecked();
+    assert.equal(await isOn("separate-declarations"), false);
+
+    await page.click("Run initialize-variables", "checkbox");
+    assert.equal(await isOn("separate-declarations"), true);
+    assert.match(await page.copyOutput(), /float a = 0\.0;\s+float b = 0\.0;/);
+    await page.click("Run separate-declarations", "checkbox");
+    assert.equal(await isOn("initialize-variables"), false);
+    assert.match(await page.copyOutput(), /float a, b;/);
+  });
+
+  test("one that the target needs says so when it is switched off, and can come back", async () => {
+    const page = await visit();
+    await page.click("Run gather-uniforms", "checkbox");
+    assert.match((await page.problems()).join(), /gather-uniforms is skipped/);
+    await page.click("Run gather-uniforms", "checkbox");
+    assert.deepEqual(await page.problems(), []);
+  });
+
+  test("a preset changes the output, and a pass chosen for GLSL does not trouble SPIR-V", async () => {
+    const page = await visit();
+    await page.click("GLSL", "tab");
+    await page.choose("Preset", "Minified");
+    assert.match(await page.copyOutput(), /void main\(\)\{/);
+
+    await page.choose("Preset", "No preset");
+    await page.click("Run shorten-names", "checkbox");
+    await page.click("SPIR-V", "tab");
+    assert.deepEqual(await page.problems(), []);
+    assert.match(await page.copyOutput(), /%halfway/);
+  });
+});

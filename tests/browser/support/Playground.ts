@@ -1,0 +1,158 @@
+/** The page as a person uses it. */
+
+import type { BrowserContext, Locator, Page } from "playwright-core";
+
+export interface TextFile {
+  name: string;
+  text: string;
+}
+
+export class Playground {
+  readonly editor: Locator;
+  readonly tree: Locator;
+  readonly passes: Locator;
+  readonly output: Locator;
+  readonly panel: Locator;
+  readonly notices: Locator;
+
+  constructor(readonly page: Page) {
+    const pane = (name: string): Locator => page.getByRole("region", { name, exact: true });
+    this.editor = page.locator(".cm-content");
+    this.tree = pane("AST");
+    this.passes = pane("Passes");
+    this.output = pane("Output");
+    this.panel = pane("Panel");
+    this.notices = page.getByRole("status");
+  }
+
+  /** Opens a tab in a profile. */
+  static async open(profile: BrowserContext, url: string): Promise<Playground> {
+    const playground = new Playground(await profile.newPage());
+    await playground.page.goto(url);
+    await playground.settle();
+    return playground;
+  }
+
+  /** Waits until the panes show the compiler's answer about the present text. */
+  async settle(): Promise<void> {
+    await this.page.locator("main[aria-busy=false]").waitFor();
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.settle();
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+    await this.settle();
+  }
+
+  /** Types at the end of the file, a key at a time. */
+  async type(text: string): Promise<void> {
+    await this.editor.focus();
+    await this.press("ControlOrMeta+End");
+    await this.page.keyboard.type(text);
+    await this.settle();
+  }
+
+  /** Selects the whole file and pastes over it. */
+  async paste(text: string): Promise<void> {
+    await this.editor.focus();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.editor.evaluate((editor, pasted) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", pasted);
+      editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    }, text);
+    await this.settle();
+  }
+
+  /** The lines of the editor that are in view. */
+  async source(): Promise<string> {
+    return (await this.editor.locator(".cm-line").allTextContents()).join("\n");
+  }
+
+  /** A token in the editor. */
+  word(text: string): Locator {
+    return this.editor.getByText(text, { exact: true });
+  }
+
+  /** The rows of a pane's list that exist now. */
+  rows(pane: Locator, hasText: string | RegExp = ""): Locator {
+    return pane.locator(".row", { hasText });
+  }
+
+  /** What is lit in a pane as the very counterpart of what is pointed at. */
+  async lit(pane: Locator): Promise<string> {
+    const selector = pane === this.editor ? ".lit" : ".lit.exact";
+    await pane.locator(selector).first().waitFor({ state: "attached" });
+    return (await pane.locator(selector).allTextContents()).join("");
+  }
+
+  async click(name: string | RegExp, role: "button" | "tab" | "checkbox" = "button"): Promise<void> {
+    await this.page.getByRole(role, { name, exact: true }).click();
+    await this.settle();
+  }
+
+  async choose(list: string, label: string): Promise<void> {
+    await this.page.getByRole("combobox", { name: list, exact: true }).selectOption({ label });
+    await this.settle();
+  }
+
+  async chosen(list: string): Promise<string | null> {
+    return this.page.getByRole("combobox", { name: list, exact: true }).locator(":checked").textContent();
+  }
+
+  async chooseStep(name: string): Promise<void> {
+    await this.passes.locator(".step").getByText(name, { exact: true }).click();
+    await this.settle();
+  }
+
+  async chosenStep(): Promise<string | null> {
+    return this.passes.locator("[aria-current=step] .step-name").textContent();
+  }
+
+  async problems(): Promise<string[]> {
+    return this.panel.locator(".problem").allInnerTexts();
+  }
+
+  async fileNames(): Promise<string[]> {
+    return this.page.getByRole("tablist", { name: "Files" }).getByRole("tab").allTextContents();
+  }
+
+  async openExample(title: string): Promise<void> {
+    await this.click("Examples");
+    await this.page.getByRole("dialog").getByText(title, { exact: true }).click();
+    await this.notices.getByText(`Opened “${title}”`).waitFor();
+    await this.settle();
+  }
+
+  /** Drops files on the editor, and waits for what the page says to that. */
+  async drop(files: TextFile[]): Promise<void> {
+    await this.editor.evaluate((editor, dropped) => {
+      const dataTransfer = new DataTransfer();
+      for (const { name, text } of dropped) dataTransfer.items.add(new File([text], name));
+      editor.dispatchEvent(
+        new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true, composed: true }),
+      );
+    }, files);
+    await this.notices.getByText(files.map(({ name }) => name).join(", ")).waitFor();
+    await this.settle();
+  }
+
+  /** The whole of the output, as its Copy button gives it. */
+  async copyOutput(): Promise<string> {
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await this.click("Copy the output");
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  async share(): Promise<string> {
+    await this.click("Share");
+    await this.page.getByRole("button", { name: "Copy the link" }).click();
+    const link = await this.page.getByRole("textbox", { name: "Link" }).inputValue();
+    await this.press("Escape");
+    return link;
+  }
+}

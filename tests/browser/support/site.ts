@@ -1,0 +1,51 @@
+/** Serves the built site on this machine, and opens Chromium on it. */
+
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { type Browser, chromium } from "playwright-core";
+import { preview } from "vite";
+
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+
+/** The site is served from a folder, as it has to work under any base path. */
+const BASE = "/some/folder/";
+const BROWSER_NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"];
+
+export interface Site {
+  url: string;
+  browser: Browser;
+  close: () => Promise<void>;
+}
+
+function findChromium(): string {
+  const folders = process.env.PATH?.split(path.delimiter) ?? [];
+  const onPath = BROWSER_NAMES.flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  const found = process.env.CHROMIUM ?? onPath.find((candidate) => existsSync(candidate));
+  if (!found) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to a browser's path.");
+  return found;
+}
+
+export async function openSite(): Promise<Site> {
+  if (!existsSync(path.join(ROOT, "dist/index.html")))
+    throw new Error("There is no dist/. Run `cargo xtask build`.");
+  const browser = await chromium.launch({
+    executablePath: findChromium(),
+    // WebGL in software, so that every machine has it and gives the same answers.
+    args: ["--enable-unsafe-swiftshader", "--use-angle=swiftshader", "--disable-gpu-compositing"],
+  });
+  const server = await preview({
+    root: ROOT,
+    base: BASE,
+    appType: "mpa",
+    preview: { host: "127.0.0.1", port: 0 },
+  });
+  return {
+    url: server.resolvedUrls?.local[0] ?? "",
+    browser,
+    async close() {
+      await browser.close();
+      await server.close();
+    },
+  };
+}

@@ -1,0 +1,91 @@
+/** The page: its header, and the panes side by side or, in a narrow window, one at a time. */
+
+import type { JSX } from "preact";
+import { Header } from "./header/Header";
+import { BottomPanel, ProblemCount } from "./panes/BottomPanel";
+import { OutputPane } from "./panes/OutputPane";
+import { PassesPane } from "./panes/PassesPane";
+import { SourcePane } from "./panes/SourcePane";
+import { TreePane } from "./panes/TreePane";
+import { frontPane, type PaneName } from "./state/layout";
+import { columns, DEFAULT_COLUMNS, DEFAULT_PANEL_TOP, isPanelOpen, panelTop } from "./state/preferences";
+import { isBusy } from "./state/results";
+import { DropZone } from "./widgets/DropZone";
+import { Notices } from "./widgets/Notices";
+import { Splitter } from "./widgets/Splitter";
+import { type Tab, Tabs } from "./widgets/Tabs";
+
+/** The least share of the window that a pane can be dragged down to. */
+const NARROWEST = 0.08;
+
+const PANES: Tab<PaneName>[] = [
+  { value: "source", label: "Source" },
+  { value: "tree", label: "AST" },
+  { value: "passes", label: "Passes" },
+  { value: "output", label: "Output" },
+  { value: "panel", label: ["Problems", <ProblemCount />] },
+];
+
+export function App(): JSX.Element {
+  const edges = [0, ...columns.value, 1];
+  const widths = edges.slice(1).map((edge, index) => `minmax(0, ${100 * (edge - (edges[index] ?? 0))}fr)`);
+  return (
+    <>
+      <Header />
+      <main
+        aria-busy={isBusy}
+        class={isPanelOpen.value ? "workspace" : "workspace panel-closed"}
+        style={{ "--columns": widths.join(" 1px "), "--panes-height": `${100 * panelTop.value}%` }}
+      >
+        <SourcePane />
+        <ColumnSplitter index={0} label="Between source and AST" />
+        <TreePane />
+        <ColumnSplitter index={1} label="Between AST and passes" />
+        <PassesPane />
+        <ColumnSplitter index={2} label="Between passes and output" />
+        <OutputPane />
+        <Splitter
+          label="Above the panel"
+          orientation="horizontal"
+          position={panelTop.value}
+          onMove={(position) => {
+            panelTop.value = between(0, position, 1);
+            isPanelOpen.value = true;
+          }}
+          onReset={() => (panelTop.value = DEFAULT_PANEL_TOP)}
+        />
+        <BottomPanel />
+      </main>
+      <nav class="pane-switch">
+        <Tabs
+          label="Pane"
+          look="tabs"
+          tabs={PANES}
+          chosen={frontPane.value}
+          onChoose={(pane) => (frontPane.value = pane)}
+        />
+      </nav>
+      <Notices />
+      <DropZone />
+    </>
+  );
+}
+
+function between(low: number, position: number, high: number): number {
+  return Math.max(low + NARROWEST, Math.min(high - NARROWEST, position));
+}
+
+function ColumnSplitter({ index, label }: { index: number; label: string }): JSX.Element {
+  const edges = columns.value;
+  return (
+    <Splitter
+      label={label}
+      orientation="vertical"
+      position={edges[index] ?? 0}
+      onMove={(position) =>
+        (columns.value = edges.with(index, between(edges[index - 1] ?? 0, position, edges[index + 1] ?? 1)))
+      }
+      onReset={() => (columns.value = DEFAULT_COLUMNS)}
+    />
+  );
+}

@@ -1,0 +1,53 @@
+/** Turns the mouse and the caret in the editor into source ranges for the other panes. */
+
+import { syntaxTree } from "@codemirror/language";
+import type { EditorState, Extension } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import type { SourceRange } from "../generated/compiler";
+import { tree } from "../state/listings";
+import { point, select } from "../state/pointing";
+import { activeIndex } from "../state/workspace";
+
+/** The range of the innermost node over the character at `offset`. Spaces and comments are in none. */
+function nodeAt(state: EditorState, offset: number): SourceRange | undefined {
+  if (offset < 0 || state.sliceDoc(offset, offset + 1).trim() === "") return undefined;
+  if (syntaxTree(state).resolveInner(offset, 1).name.endsWith("comment")) return undefined;
+  return tree.value?.listing.sourceAround({ file: activeIndex.value, from: offset, to: offset + 1 });
+}
+
+function nodeUnder(event: MouseEvent, view: EditorView): SourceRange | undefined {
+  const caret = view.posAtCoords(event);
+  if (caret === null) return undefined;
+  const offset = [caret, caret - 1].find((candidate) => {
+    const box = candidate < 0 ? null : view.coordsForChar(candidate);
+    return box && box.left <= event.clientX && event.clientX <= box.right;
+  });
+  return offset === undefined ? undefined : nodeAt(view.state, offset);
+}
+
+/** What is selected, or else the node that the caret touches. */
+function selectedRange(state: EditorState): SourceRange | undefined {
+  const { from, to, empty } = state.selection.main;
+  if (!empty) return { file: activeIndex.value, from, to };
+  const endsWord = from > 0 && /^\w(?!\w)/.test(state.sliceDoc(from - 1, from + 1));
+  return endsWord ? nodeAt(state, from - 1) : (nodeAt(state, from) ?? nodeAt(state, from - 1));
+}
+
+export const pointer: Extension = [
+  EditorView.domEventObservers({
+    mousemove(event, view) {
+      if (event.buttons === 0) point(nodeUnder(event, view));
+    },
+    mouseleave: () => point(undefined),
+    click(event, view) {
+      const clicked = view.state.selection.main.empty && nodeUnder(event, view);
+      select(clicked || selectedRange(view.state), "source");
+    },
+  }),
+  EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+    const byKeyboard = transactions.some(
+      (one) => one.isUserEvent("select") && !one.isUserEvent("select.pointer"),
+    );
+    if (byKeyboard && !docChanged) select(selectedRange(state), "source");
+  }),
+];

@@ -1,0 +1,56 @@
+/** The panel under the four panes. */
+
+import type { JSX } from "preact";
+import { frontPane } from "../state/layout";
+import { isPanelOpen } from "../state/preferences";
+import { errorCount, problems } from "../state/results";
+import { type Panel, panel } from "../state/workspace";
+import { IconButton } from "../widgets/Icon";
+import { type Tab, Tabs } from "../widgets/Tabs";
+import { AnglePanel } from "./AnglePanel";
+import { Pane } from "./Pane";
+import { ProblemsPanel } from "./ProblemsPanel";
+import { ReflectionPanel } from "./ReflectionPanel";
+
+const PANELS: Record<Panel, () => JSX.Element | null> = {
+  problems: ProblemsPanel,
+  reflection: ReflectionPanel,
+  angle: AnglePanel,
+};
+
+const TABS: Tab<Panel>[] = [
+  { value: "problems", label: ["Problems", <ProblemCount />] },
+  { value: "reflection", label: "Reflection" },
+  { value: "angle", label: "This browser’s ANGLE" },
+];
+
+export function ProblemCount(): JSX.Element | null {
+  const count = problems.value.length;
+  return count > 0 ? (
+    <span class={errorCount.value > 0 ? "badge error" : "badge warning"}>{count}</span>
+  ) : null;
+}
+
+export function BottomPanel(): JSX.Element {
+  const Content = PANELS[panel.value];
+  const choose = (chosen: Panel): void => {
+    panel.value = chosen;
+    isPanelOpen.value = true;
+  };
+  const header = (
+    <>
+      <Tabs label="Panel" look="tabs" tabs={TABS} chosen={panel.value} onChoose={choose} />
+      <span class="spacer" />
+      <IconButton
+        icon={isPanelOpen.value ? "down" : "up"}
+        label={isPanelOpen.value ? "Hide the panel" : "Show the panel"}
+        onClick={() => (isPanelOpen.value = !isPanelOpen.value)}
+      />
+    </>
+  );
+  return (
+    <Pane name="panel" label="Panel" header={header}>
+      {(isPanelOpen.value || frontPane.value === "panel") && <Content />}
+    </Pane>
+  );
+}

@@ -1,0 +1,46 @@
+/** The frame that every pane has, and the cursor that keeps a pane's list with the selection. */
+
+import { type Signal, useSignal } from "@preact/signals";
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { SourceRange } from "../generated/compiler";
+import { frontPane, type PaneName } from "../state/layout";
+import { selection, type Selector } from "../state/pointing";
+import type { Reveal } from "../widgets/VirtualList";
+
+interface PaneProps {
+  name: PaneName;
+  label: string;
+  header: ComponentChildren;
+  footer?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Pane({ name, label, header, footer, children }: PaneProps): JSX.Element {
+  return (
+    <section class={`pane pane-${name}`} aria-label={label} data-front={frontPane.value === name}>
+      <div class="pane-header">{header}</div>
+      <div class="pane-body">{children}</div>
+      {footer && <div class="pane-footer">{footer}</div>}
+    </section>
+  );
+}
+
+/** Moves to `rowOf` the selection whenever that is made in another pane, or `content` changes under it. */
+export function useCursor(
+  pane: Selector,
+  content: object,
+  rowOf: (range: SourceRange) => number | undefined,
+): Signal<Reveal | undefined> {
+  const cursor = useSignal<Reveal | undefined>(undefined);
+  const seen = useRef<object | undefined>(undefined);
+  const selected = selection.value;
+  useLayoutEffect(() => {
+    const isOwnDoing = selected?.by === pane && seen.current === content;
+    seen.current = content;
+    if (isOwnDoing) return;
+    const row = selected?.range && rowOf(selected.range);
+    cursor.value = row === undefined ? undefined : { row, nearby: false };
+  }, [selected, content]);
+  return cursor;
+}

@@ -1,0 +1,177 @@
+/** The steps of the compile, each of which can be chosen, and each pass switched on or off. */
+
+import { computed } from "@preact/signals";
+import { Fragment, type JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { StepSummary } from "../generated/compiler";
+import { overlaps } from "../listing/Listing";
+import { changes } from "../state/listings";
+import {
+  choosePreset,
+  chooseStep,
+  chosenEntry,
+  type Entry,
+  hasOwnChoices,
+  isSwitchedOn,
+  listedEntries,
+  switchOff,
+  switchOn,
+} from "../state/passes";
+import { lit } from "../state/pointing";
+import { hidesUnchanged } from "../state/preferences";
+import { catalog, compiled, isStale } from "../state/results";
+import { options } from "../state/workspace";
+import { IconButton } from "../widgets/Icon";
+import { rowAfterKey } from "../widgets/keys";
+import { Select } from "../widgets/Select";
+import { counted } from "../widgets/text";
+import { Pane } from "./Pane";
+import { StepDetails } from "./StepDetails";
+
+/** The steps that changed something in what is lit, or something that it is part of. */
+const litSteps = computed(() => {
+  const range = lit.value;
+  if (!range || isStale.value) return [];
+  const touches = (step: number): boolean =>
+    !!changes.value[step]?.some((changed) => overlaps(changed, range));
+  return compiled.value?.shader?.steps.filter((_, step) => touches(step)) ?? [];
+});
+
+export function PassesPane(): JSX.Element {
+  const header = (
+    <>
+      <h2>Passes</h2>
+      <span class="spacer" />
+      <IconButton
+        icon="filter"
+        label="Hide passes that changed nothing"
+        pressed={hidesUnchanged.value}
+        onClick={() => (hidesUnchanged.value = !hidesUnchanged.value)}
+      />
+    </>
+  );
+  return (
+    <Pane name="passes" label="Passes" header={header} footer={<Presets />}>
+      <StepList />
+      <StepDetails />
+    </Pane>
+  );
+}
+
+/** Chooses the step that an arrow key leads to. Returns whether the key was one. */
+export function stepWithKey(event: KeyboardEvent): boolean {
+  const entries = listedEntries.value;
+  const current = entries.findIndex((entry) => entry === chosenEntry.value);
+  const next = entries[rowAfterKey(event, current, entries.length) ?? -1];
+  if (next) chooseStep(next);
+  return !!next;
+}
+
+function StepList(): JSX.Element {
+  const list = useRef<HTMLDivElement>(null);
+  const [entries, chosen] = [listedEntries.value, chosenEntry.value];
+  useLayoutEffect(() => {
+    const button = list.current?.querySelector<HTMLElement>("[aria-current=step]");
+    button?.scrollIntoView({ block: "nearest" });
+    if (list.current?.contains(document.activeElement) && document.activeElement?.tagName === "BUTTON")
+      button?.focus();
+  }, [chosen?.name, chosen?.repeat]);
+
+  const firstIdle = entries.find(({ run }) => !run);
+  return (
+    <div ref={list} class={isStale.value && compiled.value ? "steps stale" : "steps"} onKeyDown={stepWithKey}>
+      {entries.map((entry) => (
+        <Fragment key={`${entry.name} ${entry.repeat}`}>
+          {entry === firstIdle && <h3>{compiled.value ? "Switched off" : "Not run, because of errors"}</h3>}
+          <StepRow
+            entry={entry}
+            isChosen={entry === chosen}
+            isLit={!!entry.run && litSteps.value.includes(entry.run)}
+          />
+        </Fragment>
+      ))}
+    </div>
+  );
+}
+
+function StepRow({
+  entry,
+  isChosen,
+  isLit,
+}: {
+  entry: Entry;
+  isChosen: boolean;
+  isLit: boolean;
+}): JSX.Element {
+  const { name, pass, run } = entry;
+  const tabIndex = isChosen ? 0 : -1;
+  const state = !pass ? "stage" : !run ? "off" : run.changed ? "changed" : "unchanged";
+  return (
+    <div class={`step ${state} ${isLit ? "lit" : ""}`}>
+      {pass && (
+        <input
+          type="checkbox"
+          aria-label={`Run ${name}`}
+          tabIndex={tabIndex}
+          checked={isSwitchedOn(entry)}
+          onChange={({ currentTarget }) => (currentTarget.checked ? switchOn : switchOff)(name)}
+        />
+      )}
+      <button
+        title={pass?.summary}
+        tabIndex={tabIndex}
+        aria-current={isChosen ? "step" : undefined}
+        onClick={({ currentTarget }) => {
+          currentTarget.focus();
+          chooseStep(entry);
+        }}
+      >
+        <span class="step-name">{name}</span>
+        {run && <Growth run={run} />}
+      </button>
+    </div>
+  );
+}
+
+function Growth({
+  run: { changed, level, sizeBefore, sizeAfter },
+}: {
+  run: StepSummary;
+}): JSX.Element | null {
+  const size = counted(sizeAfter, level === "ir" ? "instruction" : "node");
+  if (sizeBefore === undefined) return <span class="growth">{size}</span>;
+  if (!changed) return null;
+  const growth = sizeAfter - sizeBefore;
+  return (
+    <span class={growth < 0 ? "growth shrank" : "growth"} title={`From ${sizeBefore} to ${size}`}>
+      {growth === 0 ? "±" : growth < 0 ? "−" : "+"}
+      {Math.abs(growth)}
+    </span>
+  );
+}
+
+function Presets(): JSX.Element | null {
+  if (!catalog.value) return null;
+  const { preset } = options.value;
+  const presets = catalog.value.presets.map(({ name, title }) => ({ value: name, label: title }));
+  return (
+    <>
+      <Select
+        label="Preset"
+        choices={[{ value: undefined, label: "No preset" }, ...presets]}
+        chosen={preset}
+        onChoose={choosePreset}
+      />
+      <span class="spacer" />
+      {hasOwnChoices.value && (
+        <button
+          class="button outlined"
+          title="Undo your switching of passes"
+          onClick={() => choosePreset(preset)}
+        >
+          Reset
+        </button>
+      )}
+    </>
+  );
+}

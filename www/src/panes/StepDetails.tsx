@@ -1,0 +1,91 @@
+/** What the chosen step does, why, and what it had to say about this shader. */
+
+import type { JSX } from "preact";
+import type { SourceRange } from "../generated/compiler";
+import { overlaps } from "../listing/Listing";
+import { frontPane } from "../state/layout";
+import { remarks } from "../state/listings";
+import { chosenEntry, type Entry } from "../state/passes";
+import { lit, pointsAt, select } from "../state/pointing";
+import { compiled, isStale } from "../state/results";
+import { counted, Prose } from "../widgets/text";
+import { LongList } from "../widgets/LongList";
+import { Place } from "./Place";
+
+/** The steps that are not passes, and so are not in the compiler's registry. */
+const STAGES: Partial<Record<string, { summary: string; reason: string }>> = {
+  parse: {
+    summary: "Expands macros, builds the tree, and gives every expression its type and precision.",
+    reason:
+      "The tree keeps what was written. Choose a pass, or step with the arrow keys, to watch it change.",
+  },
+  lower: {
+    summary: "Turns the tree into SPIR-V instructions.",
+    reason: "Drivers take no tree: operands become loads, and branches and loops become blocks.",
+  },
+};
+
+export function StepDetails(): JSX.Element | null {
+  const entry = chosenEntry.value;
+  if (!entry) return null;
+  const { summary = "", reason = "" } = entry.pass ?? STAGES[entry.name] ?? {};
+  return (
+    <div key={entry.name} class="step-details" tabIndex={0} role="region" aria-label="The chosen step">
+      <h3>{entry.name}</h3>
+      <p>
+        <Prose text={summary} />
+      </p>
+      <p class="hint">
+        <Prose text={reason} />
+      </p>
+      <Facts entry={entry} />
+      {entry.run?.changed && entry.pass && (
+        <button class="button outlined narrow-only" onClick={() => (frontPane.value = "output")}>
+          Show its changes
+        </button>
+      )}
+      <Remarks />
+    </div>
+  );
+}
+
+function Facts({ entry: { pass, run } }: { entry: Entry }): JSX.Element {
+  const facts = [
+    run?.cause && `Runs because ${run.cause}.`,
+    pass?.needs.length && `Needs ${pass.needs.map((name) => `\`${name}\``).join(", ")}.`,
+    pass?.changesResults && "Changes results on purpose.",
+    pass?.faulty && "Is deliberately wrong.",
+  ];
+  return (
+    <p class="hint facts">
+      <Prose text={facts.filter(Boolean).join(" ")} />
+    </p>
+  );
+}
+
+function Remarks(): JSX.Element | null {
+  if (!remarks.value?.rows.count) return null;
+  const { listing, rows } = remarks.value;
+  const remark = (row: number): JSX.Element => {
+    const range: SourceRange | undefined = isStale.value ? undefined : listing.sourceAt(rows.start(row));
+    const isLit = range && lit.value && overlaps(range, lit.value);
+    return (
+      <button
+        class={isLit ? "remark lit" : "remark"}
+        {...pointsAt(range)}
+        onClick={() => select(range, "elsewhere")}
+      >
+        <span>
+          <Prose text={rows.text(row)} />
+        </span>
+        {range && compiled.value && <Place range={range} program={compiled.value.program} lineOnly />}
+      </button>
+    );
+  };
+  return (
+    <>
+      <h4>{counted(rows.count, "change")}</h4>
+      <LongList count={rows.count}>{remark}</LongList>
+    </>
+  );
+}

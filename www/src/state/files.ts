@@ -1,0 +1,65 @@
+/** Adding, renaming and removing the files of the program. */
+
+import type { File } from "../generated/compiler";
+import { notify } from "./notices";
+import {
+  activeFile,
+  activeIndex,
+  changeActiveFile,
+  files,
+  generation,
+  origin,
+  setFiles,
+  UNNAMED,
+} from "./workspace";
+
+/** `name`, or the like of it that no file of `others` has. */
+function freeName(name: string, others: readonly File[]): string {
+  const taken = new Set(others.map((file) => file.name));
+  let free = name;
+  for (let number = 2; taken.has(free); number++) free = name.replace(/(?=\.[^/]*$)|$/, `-${number}`);
+  return free;
+}
+
+export function addFiles(added: readonly File[]): void {
+  if (added.length === 0) return;
+  const all = [...files.value];
+  for (const file of added) all.push({ ...file, name: freeName(file.name, all) });
+  setFiles(all, all.length - 1);
+}
+
+/** Adds an empty shader that is named like the active file, and has the given `#version`. */
+export function addStage(stage: string, version: string | undefined): void {
+  const text = `${version ? `#version ${version}\n\n` : ""}void main() {\n}\n`;
+  addFiles([{ name: `${activeFile.value.name.replace(/\.[^/]*$/, "")}.${stage}`, text }]);
+}
+
+export function renameActiveFile(name: string): void {
+  if (name === "" || name === activeFile.value.name) return;
+  changeActiveFile({ name: freeName(name, files.value.toSpliced(activeIndex.value, 1)) });
+}
+
+export function removeActiveFile(): void {
+  const [removed, index] = [activeFile.value, activeIndex.value];
+  setFiles(files.value.toSpliced(index, 1));
+  const removedFrom = generation.value;
+  const restore = (): void => {
+    if (generation.value !== removedFrom) addFiles([removed]);
+    else
+      setFiles(
+        files.value.toSpliced(index, 0, { ...removed, name: freeName(removed.name, files.value) }),
+        index,
+      );
+  };
+  notify({
+    topic: `removed ${removed.name}`,
+    text: `Removed ${removed.name}`,
+    action: { label: "Undo", run: restore },
+  });
+}
+
+/** Text that replaces a lone example or link is another shader, so the old name must not decide its stage. */
+export function replaceActiveText(text: string): void {
+  if (origin.value !== "own" && files.value.length === 1) setFiles([{ ...UNNAMED, text }]);
+  else changeActiveFile({ text });
+}

@@ -1,0 +1,98 @@
+/** The ways in which work comes into the page: a link, a draft, an example or files. */
+
+import { call } from "../compiler/client";
+import type { File, Link } from "../generated/compiler";
+import { addressWithoutLink, adopt, advanceTo } from "./autosave";
+import { type Draft, isDraft, newDraft, storedDrafts } from "./drafts";
+import { type Example, fetchExample, listExamples } from "./examples";
+import { dismiss, messageOf, notify, warn } from "./notices";
+import { options, UNNAMED, type Work } from "./workspace";
+
+const OPENED = "opened";
+const LINK = "link";
+
+/** Shows what the address stands for, now and whenever it changes. */
+export function followAddress(): void {
+  addEventListener("popstate", () => void openAddress());
+  void openAddress();
+}
+
+async function openAddress(): Promise<void> {
+  dismiss(OPENED);
+  dismiss(LINK);
+  if (location.hash) {
+    try {
+      await openLink(location.hash);
+      return;
+    } catch (error) {
+      warn(LINK, `This link cannot be opened: ${messageOf(error)}.`);
+      history.replaceState(null, "", addressWithoutLink());
+    }
+  }
+  adopt(isDraft(history.state) ? history.state : (latestDraft() ?? newDraft(await firstExample())));
+}
+
+/** An edited link is kept as a draft too, but it does not take the place of the visitor's own. */
+function latestDraft(): Draft | undefined {
+  const drafts = storedDrafts();
+  return drafts.find(({ work }) => work.origin !== "link") ?? drafts[0];
+}
+
+async function firstExample(): Promise<Work> {
+  try {
+    const [first] = await listExamples();
+    if (first) return await fetchExample(first);
+  } catch (error) {
+    warn(OPENED, `There is no example to show: ${messageOf(error)}.`);
+  }
+  return blankWork();
+}
+
+function blankWork(): Work {
+  return { program: { files: [UNNAMED], options: {} }, view: {}, origin: "own", editedAt: 0 };
+}
+
+async function openLink(fragment: string): Promise<void> {
+  const link = await call("decodeLink", [fragment]);
+  if (location.hash !== fragment) return;
+  adopt(newDraft({ program: link.program, view: link.view ?? {}, origin: "link", editedAt: 0 }));
+  if (await hasOtherOutput(link)) {
+    const maker = link.compiler ? `, with shaderlens ${link.compiler}` : "";
+    warn(LINK, `Today's output differs from what the sender of this link saw${maker}.`);
+  }
+}
+
+async function hasOtherOutput({ program, hash }: Link): Promise<boolean> {
+  return hash !== undefined && hash !== (await call("hash", [program]).catch(() => undefined));
+}
+
+export function openDraft(draft: Draft, description: string): void {
+  dismiss(LINK);
+  advanceTo(draft);
+  notify({
+    topic: OPENED,
+    text: `Opened ${description}`,
+    action: { label: "Undo", run: () => history.back() },
+  });
+}
+
+export function openBlank(): void {
+  openDraft(newDraft(blankWork()), "an empty shader");
+}
+
+export async function openExample(example: Example): Promise<void> {
+  try {
+    openDraft(newDraft(await fetchExample(example)), `“${example.title}”`);
+  } catch (error) {
+    warn(OPENED, `The example cannot be opened: ${messageOf(error)}.`);
+  }
+}
+
+/** Makes the files one program, for the same target as before. */
+export function openFiles(files: File[]): void {
+  if (files.length === 0) return;
+  const { to, glslVersion, target } = options.value;
+  const program = { files, options: { to, glslVersion, target } };
+  const draft = newDraft({ program, view: {}, origin: "own", editedAt: Date.now() });
+  openDraft(draft, files.map(({ name }) => name).join(", "));
+}

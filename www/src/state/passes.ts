@@ -1,0 +1,101 @@
+/** The list of steps, and choosing and switching passes in it. */
+
+import { batch, computed } from "@preact/signals";
+import type { StepName } from "../compiler/service";
+import type { PassInfo, StepSummary } from "../generated/compiler";
+import { hidesUnchanged } from "./preferences";
+import { catalog, compiled, latest } from "./results";
+import { chosenStep, options, outputView, setOptions } from "./workspace";
+
+export interface Entry extends StepName {
+  /** Missing for the steps that are not passes: parsing and lowering. */
+  pass: PassInfo | undefined;
+  /** Missing for a pass that did not run. */
+  run: StepSummary | undefined;
+}
+
+function passNamed(name: string): PassInfo | undefined {
+  return catalog.value?.passes.find((pass) => pass.name === name);
+}
+
+/** The steps that ran, in order, and then the other passes that this target can take. */
+const entries = computed((): Entry[] => {
+  const answer = compiled.value ?? latest.value;
+  const steps = answer?.shader?.steps ?? [];
+  const ran = steps.map((run, index) => {
+    const repeat = steps.slice(0, index).filter(({ name }) => name === run.name).length;
+    return { name: run.name, repeat, pass: passNamed(run.name), run };
+  });
+  const others = answer?.summary.availablePasses.filter((name) => !steps.some((step) => step.name === name));
+  return [
+    ...ran,
+    ...(others ?? []).map((name) => ({ name, repeat: 0, pass: passNamed(name), run: undefined })),
+  ];
+});
+
+export const chosenEntry = computed(() => {
+  const { name, repeat } = chosenStep.value;
+  return entries.value.find((entry) => entry.name === name && entry.repeat === repeat) ?? entries.value[0];
+});
+
+export const listedEntries = computed(() =>
+  entries.value.filter(
+    (entry) =>
+      !hidesUnchanged.value || !entry.pass || entry.run?.changed !== false || entry === chosenEntry.value,
+  ),
+);
+
+/** A pass is best seen in its diff. The other steps have none. */
+export function chooseStep({ name, repeat, pass, run }: Entry): void {
+  batch(() => {
+    chosenStep.value = { name, repeat };
+    if (outputView.value !== "step") outputView.value = pass && run ? "diff" : "result";
+  });
+}
+
+export function isSwitchedOn({ name, run }: Entry): boolean {
+  const { passes = [], pipeline = [], skip = [] } = options.value;
+  return !skip.includes(name) && (!!run || passes.includes(name) || pipeline.includes(name));
+}
+
+/** `name`, and every name that `next` leads to from it. */
+function closure(name: string, next: (name: string) => string[]): Set<string> {
+  const names = new Set([name]);
+  for (const found of names) next(found).forEach((other) => names.add(other));
+  return names;
+}
+
+function without(list: readonly string[] | undefined, names: ReadonlySet<string>): string[] {
+  return list?.filter((name) => !names.has(name)) ?? [];
+}
+
+/** What the pass needs comes with it. */
+export function switchOn(name: string): void {
+  const { passes, pipeline, skip } = options.value;
+  const needed = closure(name, (needing) => passNamed(needing)?.needs ?? []);
+  const added = [...without(pipeline ?? passes, new Set([name])), name];
+  setOptions({ skip: without(skip, needed), [pipeline ? "pipeline" : "passes"]: added });
+}
+
+/** What needs the pass goes with it. */
+export function switchOff(name: string): void {
+  const { passes, pipeline, skip } = options.value;
+  const running = entries.value.filter(isSwitchedOn);
+  const gone = closure(name, (needed) =>
+    running.filter(({ pass }) => pass?.needs.includes(needed)).map((entry) => entry.name),
+  );
+  setOptions({
+    passes: without(passes, gone),
+    pipeline: pipeline && without(pipeline, gone),
+    skip: [...without(skip, gone), ...gone],
+  });
+}
+
+export const hasOwnChoices = computed(() => {
+  const { passes, pipeline, skip } = options.value;
+  return !!pipeline || !!passes?.length || !!skip?.length;
+});
+
+export function choosePreset(preset: string | undefined): void {
+  setOptions({ preset, passes: [], skip: [], pipeline: undefined });
+}

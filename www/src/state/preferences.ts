@@ -1,0 +1,26 @@
+/** How this visitor likes the page. These outlast a visit, and travel in no link. */
+
+import { type Signal, signal } from "@preact/signals";
+import * as storage from "./storage";
+
+function remembered<T>(key: string, initial: T): Signal<T> {
+  const preference = signal((storage.read(key) as T | undefined) ?? initial);
+  let isInitial = true;
+  preference.subscribe((value) => {
+    if (!isInitial) storage.write(key, value);
+    isInitial = false;
+  });
+  return preference;
+}
+
+export const theme = remembered<"system" | "light" | "dark">("theme", "system");
+export const hidesUnchanged = remembered("hides-unchanged", false);
+export const isPanelOpen = remembered("panel-open", true);
+
+/** Where the lines between the four panes are, from 0 to 1. */
+export const DEFAULT_COLUMNS: readonly number[] = [0.305, 0.535, 0.715];
+export const columns = remembered("columns", DEFAULT_COLUMNS);
+
+/** Where the line above the bottom panel is. */
+export const DEFAULT_PANEL_TOP = 0.8;
+export const panelTop = remembered("panel-top", DEFAULT_PANEL_TOP);

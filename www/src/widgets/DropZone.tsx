@@ -1,0 +1,28 @@
+/** Opens the files that are dropped anywhere on the page. */
+
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { openFiles } from "../state/opening";
+import { readFiles } from "../state/transfer";
+
+export function DropZone(): JSX.Element | null {
+  const isOver = useSignal(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    const listen = (type: "dragover" | "dragleave" | "drop"): void => {
+      const handle = (event: DragEvent): void => {
+        if (!event.dataTransfer?.types.includes("Files")) return;
+        // The editor would otherwise paste the files' text.
+        event.preventDefault();
+        event.stopPropagation();
+        isOver.value = type === "dragover" || (type === "dragleave" && event.relatedTarget !== null);
+        if (type === "drop") void readFiles(event.dataTransfer.files).then(openFiles);
+      };
+      addEventListener(type, handle, { capture: true, signal: listening.signal });
+    };
+    (["dragover", "dragleave", "drop"] as const).forEach(listen);
+    return () => listening.abort();
+  }, []);
+  return isOver.value ? <div class="drop-zone">Drop to open. Several files make one program.</div> : null;
+}

@@ -1,0 +1,56 @@
+/** Line icons on a 16 by 16 grid, in the colour of the text around them. */
+
+import type { JSX } from "preact";
+
+const PATHS = {
+  add: "M8 3v10M3 8h10",
+  check: "M3 8.5l3.2 3.2L13 4.5",
+  close: "M4 4l8 8M12 4l-8 8",
+  collapse: "M5 2.5l3 3 3-3M5 13.5l3-3 3 3M3 8h10",
+  copy: "M6 5.5h6.5a1 1 0 011 1V13a1 1 0 01-1 1H6a1 1 0 01-1-1V6.5a1 1 0 011-1zM2.5 10.5V3.5a1 1 0 011-1h7",
+  down: "M4.5 6.5L8 10l3.5-3.5",
+  download: "M8 2.5v8M4.75 7.5L8 10.75l3.25-3.25M3 13.5h10",
+  error: "M8 2a6 6 0 100 12A6 6 0 008 2zM6 6l4 4M10 6l-4 4",
+  expand: "M5 5l3-3 3 3M5 11l3 3 3-3M3 8h10",
+  filter: "M2.5 4h11M4.5 8h7M6.5 12h3",
+  info: "M8 2a6 6 0 100 12A6 6 0 008 2zM8 7.5V11M8 5.2v.1",
+  link: "M6.75 9.25a2.8 2.8 0 004 0l2.2-2.2a2.8 2.8 0 00-4-4l-.7.7M9.25 6.75a2.8 2.8 0 00-4 0l-2.2 2.2a2.8 2.8 0 004 4l.7-.7",
+  rename: "M3 13l.6-2.8 7.2-7.2 2.2 2.2-7.2 7.2zM9.5 4.3l2.2 2.2",
+  theme: "M8 2a6 6 0 100 12A6 6 0 008 2zM8 2v12M8 4.5l3.5 0M8 6.8h5.5M8 9.2h5.5M8 11.5h3.5",
+  up: "M4.5 9.5L8 6l3.5 3.5",
+  warning: "M8 2.5l6 10.75H2zM8 6.75v3M8 11.5v.1",
+} as const;
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }): JSX.Element {
+  return (
+    <svg class={`icon icon-${name}`} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}
+
+interface IconButtonProps {
+  icon: IconName;
+  label: string;
+  onClick: () => void;
+  disabled?: boolean;
+  pressed?: boolean;
+}
+
+/** A button that shows only an icon, and says its label on hover and to screen readers. */
+export function IconButton({ icon, label, onClick, disabled, pressed }: IconButtonProps): JSX.Element {
+  return (
+    <button
+      class="icon-button"
+      title={label}
+      aria-label={label}
+      aria-pressed={pressed}
+      disabled={disabled}
+      onClick={onClick}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+}

@@ -1,0 +1,111 @@
+/** A scrolling list of rows of one height, of which only those in view exist. */
+
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren, JSX } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { rowAfterKey } from "./keys";
+
+/** In pixels; `--row` in the style sheet is the same. */
+const ROW_HEIGHT = 20;
+/** Rows made beyond each edge, so that a scroll shows no gap before the next frame. */
+const OVERSCAN = 4;
+
+/** A wish to see a row. Each new object scrolls once. */
+export interface Reveal {
+  row: number;
+  /** Whether the user is moving within this list, which then scrolls as little as it can. */
+  nearby: boolean;
+}
+
+/** What every row's element must carry. */
+export interface RowAttributes {
+  key: number;
+  id: string;
+  "data-row": number;
+  "aria-selected": boolean;
+}
+
+interface VirtualListProps {
+  label: string;
+  role: "tree" | "listbox";
+  class: string;
+  count: number;
+  /** The row that the keyboard is on. */
+  cursor: Reveal | undefined;
+  /** The width of the widest row, in characters, where it is known. */
+  columns?: number;
+  onMove: (row: number) => void;
+  onKeyDown?: (event: KeyboardEvent) => void;
+  /** Makes the rows from `first` up to `end`. */
+  children: (rows: RowAttributes[]) => ComponentChildren;
+}
+
+export function VirtualList(props: VirtualListProps): JSX.Element {
+  const { count, cursor } = props;
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const topRow = useSignal(0);
+  const rowsInView = useSignal(0);
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => {
+      rowsInView.value = Math.ceil((entry?.contentRect.height ?? 0) / ROW_HEIGHT);
+    });
+    if (scroller.current) observer.observe(scroller.current);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    if (!cursor || !scroller.current) return;
+    scrollTo(scroller.current, cursor);
+    topRow.value = Math.floor(scroller.current.scrollTop / ROW_HEIGHT);
+  }, [cursor]);
+
+  const first = Math.max(0, Math.min(topRow.value, count - rowsInView.value) - OVERSCAN);
+  const length = Math.min(count - first, rowsInView.value + 2 * OVERSCAN);
+  const rows = Array.from({ length }, (_, index): RowAttributes => {
+    const row = first + index;
+    return { key: row, id: `${id}-${row}`, "data-row": row, "aria-selected": row === cursor?.row };
+  });
+  return (
+    <div
+      ref={scroller}
+      class={`rows ${props.class}`}
+      role={props.role}
+      tabIndex={0}
+      aria-label={props.label}
+      aria-activedescendant={rows.find((row) => row["aria-selected"])?.id}
+      onScroll={(event) => (topRow.value = Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT))}
+      onKeyDown={(event) => {
+        const next = rowAfterKey(event, cursor?.row ?? topRow.value - 1, count);
+        if (next === undefined) props.onKeyDown?.(event);
+        else props.onMove(next);
+      }}
+    >
+      <div
+        class="rows-extent"
+        role="presentation"
+        style={{
+          height: `${count * ROW_HEIGHT}px`,
+          paddingTop: `${first * ROW_HEIGHT}px`,
+          width: props.columns === undefined ? "" : `${props.columns}ch`,
+        }}
+      >
+        {props.children(rows)}
+      </div>
+    </div>
+  );
+}
+
+function scrollTo(scroller: HTMLElement, { row, nearby }: Reveal): void {
+  const top = row * ROW_HEIGHT;
+  const { scrollTop, clientHeight } = scroller;
+  const lowest = top + 2 * ROW_HEIGHT - clientHeight;
+  if (scrollTop <= top && scrollTop >= lowest) return;
+  scroller.scrollTop = nearby ? Math.min(top, Math.max(scrollTop, lowest)) : top - clientHeight / 3;
+}
+
+/** The number in the `data-NAME` attribute nearest to an event's target. */
+export function numberAt(event: Event, name: string): number | undefined {
+  const element = event.target instanceof Element ? event.target.closest(`[data-${name}]`) : null;
+  return element ? Number(element.getAttribute(`data-${name}`)) : undefined;
+}
