@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use arrayvec::ArrayVec;
 use shaderlens_base::{Dialect, Extension, Language, Requirement, Stage, StageSet, Versions};
 use shaderlens_types::{Dim, Direction, Image, ImageKind, Precision, Scalar, Type};
 
 use crate::availability::{self, Gate, has_type};
 use crate::names::Names;
-use crate::pattern::{Binding, Pattern, ScalarSet, Shape};
+use crate::pattern::{Binding, Pattern, ScalarSet, Shape, Unknowns};
 use crate::{ArgumentRule, Lookup, Parameter, ResultPrecision, Signature};
 
 include!(concat!(env!("OUT_DIR"), "/functions.rs"));
@@ -81,10 +82,7 @@ impl Function {
 
     /// Whether `language` has any overload.
     pub fn is_available(self, language: &Language) -> bool {
-        self.rows().iter().any(|row| {
-            row.gate().is_open(language)
-                && row.scalars.iter().any(|scalar| row.gate().admits(language, scalar))
-        })
+        self.rows().iter().any(|row| row.gate().is_open(language) && row.scalars(language).next().is_some())
     }
 
     /// The ways to get some overload: each is a requirement, and the stages in which meeting it is enough.
@@ -99,11 +97,12 @@ impl Function {
 
     /// The overload whose parameters have exactly the types of `arguments`. An array is given by its element type.
     pub fn exact(self, language: &Language, arguments: &[Type]) -> Option<Signature> {
-        self.rows().iter().filter(|row| usize::from(row.count) == arguments.len()).find_map(|row| {
+        let (row, binding) = self.rows().iter().find_map(|row| {
             let binding = row.unify(arguments)?;
-            let available = row.gate().is_open(language) && row.gate().admits(language, binding.scalar);
-            if available { row.instantiate(language, binding) } else { None }
-        })
+            (row.gate().is_open(language) && row.gate().admits(language, binding.scalar))
+                .then_some((row, binding))
+        })?;
+        row.signature(language, binding, arguments)
     }
 
     /// Appends every overload that `language` has. An array parameter is given by its element type.
@@ -112,13 +111,13 @@ impl Function {
         for row in self.rows().iter().filter(|row| row.gate().is_open(language)) {
             // A version and an extension can both bring an overload, but one row never repeats itself.
             let earlier = start..out.len();
-            for binding in row.bindings().filter(|binding| row.gate().admits(language, binding.scalar)) {
-                let Some(signature) = row.instantiate(language, binding) else { continue };
-                let exists = signature.parameters.iter().all(|parameter| has_type(language, parameter.ty));
-                if exists
-                    && !out[earlier.clone()].iter().any(|known| known.parameters == signature.parameters)
-                {
-                    out.push(signature);
+            for binding in row.bindings(language) {
+                let instantiate =
+                    |slot: &Slot| slot.pattern.instantiate(binding).filter(|&ty| has_type(language, ty));
+                let types: ArrayVec<Type, 8> = row.slots().map_while(instantiate).collect();
+                let is_same = |known: &Signature| known.parameters.iter().map(|it| &it.ty).eq(&types);
+                if types.len() == row.count.into() && !out[earlier.clone()].iter().any(is_same) {
+                    out.extend(row.signature(language, binding, &types));
                 }
             }
         }
@@ -148,16 +147,19 @@ impl Row {
     /// The binding under which the parameters have the types of `arguments`.
     #[inline]
     fn unify(&self, arguments: &[Type]) -> Option<Binding> {
-        let mut binding = Binding::PLAIN;
-        self.slots().zip(arguments).for_each(|(slot, &ty)| slot.pattern.bind(ty, &mut binding));
-        let matches = self.scalars.contains(binding.scalar)
-            && self.slots().zip(arguments).all(|(slot, &ty)| slot.pattern.instantiate(binding) == Some(ty));
-        matches.then_some(binding)
+        let mut known = Unknowns::default();
+        let matches = usize::from(self.count) == arguments.len()
+            && self.slots().zip(arguments).all(|(slot, ty)| slot.pattern.matches(ty, &mut known));
+        matches.then(|| known.finish()).filter(|binding| self.scalars.contains(binding.scalar))
     }
 
-    fn bindings(&self) -> impl Iterator<Item = Binding> {
+    fn scalars(&self, language: &Language) -> impl Iterator<Item = Scalar> {
+        self.scalars.iter().filter(|&scalar| self.gate().admits(language, scalar))
+    }
+
+    fn bindings(&self, language: &Language) -> impl Iterator<Item = Binding> {
         let (sizes, rows) = self.slots().map(|slot| slot.pattern.extent()).max().unwrap_or((1, 1));
-        self.scalars.iter().flat_map(move |scalar| {
+        self.scalars(language).flat_map(move |scalar| {
             (0..sizes * rows).map(move |index| Binding {
                 scalar,
                 size: index / rows + 1,
@@ -166,22 +168,18 @@ impl Row {
         })
     }
 
+    /// The overload for `binding`, whose parameters have `types`.
     #[inline]
-    fn instantiate(&self, language: &Language, binding: Binding) -> Option<Signature> {
+    fn signature(&self, language: &Language, binding: Binding, types: &[Type]) -> Option<Signature> {
         let result = SLOTS[usize::from(self.result)].pattern.instantiate(binding)?;
         let precision = match self.precision {
             // Only ES lowers the precision of a result; Vulkan's desktop GLSL must not inherit that.
             ResultPrecision::Fixed(_) if !language.version.is_es() => ResultPrecision::Fixed(Precision::High),
             precision => precision,
         };
-        let mut signature = Signature { result, parameters: Default::default(), precision };
-        for &Slot { pattern, direction, array_len, rule } in self.slots() {
-            signature.parameters.push(Parameter {
-                ty: pattern.instantiate(binding)?,
-                direction,
-                array_len,
-                rule,
-            });
+        let mut signature = Signature { result, parameters: ArrayVec::new(), precision };
+        for (&Slot { direction, array_len, rule, .. }, &ty) in self.slots().zip(types) {
+            signature.parameters.push(Parameter { ty, direction, array_len, rule });
         }
         Some(signature)
     }

@@ -49,6 +49,7 @@ pub(crate) enum Shape {
     Column,
     Square,
     Matrix,
+    /// The matrix with its sides swapped, which only results are.
     Transposed,
 }
 
@@ -61,30 +62,58 @@ pub(crate) struct Binding {
     pub rows: u8,
 }
 
-impl Binding {
-    /// The binding of a row that has no variables.
-    pub const PLAIN: Self = Self { scalar: Scalar::Float, size: 1, rows: 1 };
+/// A [`Binding`] that is being worked out from a call's arguments.
+#[derive(Default)]
+pub(crate) struct Unknowns {
+    scalar: Option<Scalar>,
+    size: Option<u8>,
+    rows: Option<u8>,
+}
+
+impl Unknowns {
+    /// The binding, in which a variable that no parameter mentions has its first value.
+    #[inline]
+    pub fn finish(self) -> Binding {
+        let Self { scalar, size, rows } = self;
+        Binding { scalar: scalar.unwrap_or(Scalar::Float), size: size.unwrap_or(1), rows: rows.unwrap_or(1) }
+    }
+}
+
+/// Whether `variable` is `value`, which it becomes if it is still unknown.
+#[inline]
+fn agrees<T: Copy + PartialEq>(variable: &mut Option<T>, value: T) -> bool {
+    *variable.get_or_insert(value) == value
 }
 
 impl Pattern {
-    /// Sets the variables that this pattern mentions from `ty`, which need not match it.
+    /// Whether `ty` fits this pattern and what is known so far, to which it adds.
     #[inline]
-    pub fn bind(self, ty: Type, binding: &mut Binding) {
-        let (scalar, size, rows) = match ty {
-            Type::Scalar(scalar) | Type::Image(Image { scalar, .. }) => (scalar, 1, 1),
-            Type::Vector(scalar, size) => (scalar, size, size),
-            Type::Matrix(scalar, columns, rows) => (scalar, columns, rows),
-            _ => return,
+    pub fn matches(&self, ty: &Type, known: &mut Unknowns) -> bool {
+        let (fixed, shape) = match (self, ty) {
+            (Self::Generic(fixed, shape), _) => (fixed, shape),
+            (Self::Image(wanted), Type::Image(image)) => {
+                return Image { scalar: image.scalar, ..*wanted } == *image
+                    && agrees(&mut known.scalar, image.scalar);
+            }
+            _ => return matches!(self, Self::Fixed(wanted) if wanted == ty),
         };
-        if let Self::Generic(None, _) | Self::Image(_) = self {
-            binding.scalar = scalar;
-        }
-        match self {
-            Self::Generic(_, Shape::Any | Shape::Vector | Shape::Square) => binding.size = size,
-            Self::Generic(_, Shape::Column) => binding.rows = size,
-            Self::Generic(_, Shape::Matrix) => (binding.size, binding.rows) = (size, rows),
-            _ => {}
-        }
+        let (scalar, has_shape) = match (*shape, *ty) {
+            (Shape::Any, Type::Scalar(scalar)) => (scalar, agrees(&mut known.size, 1)),
+            (Shape::Any | Shape::Vector, Type::Vector(scalar, size)) => {
+                (scalar, agrees(&mut known.size, size))
+            }
+            (Shape::Size(1), Type::Scalar(scalar)) => (scalar, true),
+            (Shape::Size(wanted), Type::Vector(scalar, size)) => (scalar, size == wanted),
+            (Shape::Column, Type::Vector(scalar, size)) => (scalar, agrees(&mut known.rows, size)),
+            (Shape::Square, Type::Matrix(scalar, size, rows)) => {
+                (scalar, size == rows && agrees(&mut known.size, size))
+            }
+            (Shape::Matrix, Type::Matrix(scalar, size, rows)) => {
+                (scalar, agrees(&mut known.size, size) && agrees(&mut known.rows, rows))
+            }
+            _ => return false,
+        };
+        has_shape && fixed.map_or_else(|| agrees(&mut known.scalar, scalar), |fixed| fixed == scalar)
     }
 
     /// The type under `binding`, unless that would be a vector or matrix with a side of 1.
