@@ -4,6 +4,8 @@
 
 import { catalog, commandLine, Compiler, decodeLink, encodeLink } from "../../wasm/shaderlens_core";
 import type {
+  Catalog,
+  Link,
   Listing,
   Options,
   Program,
@@ -49,8 +51,13 @@ export class Service {
   readonly #catalog = catalog();
   #last: { json: string; summary: Summary } | undefined;
 
-  readonly catalog = () => this.#catalog;
-  readonly decodeLink = decodeLink;
+  catalog(): Catalog {
+    return this.#catalog;
+  }
+
+  decodeLink(fragment: string): Link {
+    return decodeLink(fragment);
+  }
 
   inspect(program: Program, query: Query): Report {
     const compiler = this.#compiler;

@@ -14,7 +14,8 @@ const started = new Promise<Service>((resolve) => {
 async function answer({ method, parameters }: Call): Promise<Reply> {
   try {
     const service = await started;
-    return { outcome: "done", value: Reflect.apply(service[method], service, parameters) };
+    const run = service[method].bind(service) as (...parameters: unknown[]) => unknown;
+    return { outcome: "done", value: run(...parameters) };
   } catch (error) {
     // The compiler refuses with a plain `Error`. A panic, or the end of the stack or memory, is of another class.
     const isRefusal = error instanceof Error && error.constructor === Error;

@@ -40,8 +40,8 @@ export const pointer: Extension = [
     },
     mouseleave: () => point(undefined),
     click(event, view) {
-      const clicked = view.state.selection.main.empty && nodeUnder(event, view);
-      select(clicked || selectedRange(view.state), "source");
+      const clicked = view.state.selection.main.empty ? nodeUnder(event, view) : undefined;
+      select(clicked ?? selectedRange(view.state), "source");
     },
   }),
   EditorView.updateListener.of(({ docChanged, transactions, state }) => {

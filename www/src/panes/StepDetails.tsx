@@ -1,7 +1,7 @@
 /** What the chosen step does, why, and what it had to say about this shader. */
 
 import type { JSX } from "preact";
-import type { SourceRange } from "../generated/compiler";
+
 import { overlaps } from "../listing/Listing";
 import { frontPane } from "../state/layout";
 import { remarks } from "../state/listings";
@@ -67,7 +67,7 @@ function Remarks(): JSX.Element | null {
   if (!remarks.value?.rows.count) return null;
   const { listing, rows } = remarks.value;
   const remark = (row: number): JSX.Element => {
-    const range: SourceRange | undefined = isStale.value ? undefined : listing.sourceAt(rows.start(row));
+    const range = isStale.value ? undefined : listing.sourceAt(rows.start(row));
     const isLit = range && lit.value && overlaps(range, lit.value);
     return (
       <button
