@@ -1,7 +1,7 @@
 //! Calls: choosing among the user's and the built-in overloads, and saying why none fits.
 
 use shaderlens_ast::{ArraySize, ExprId, ExprKind, FunctionId, PrecisionSource};
-use shaderlens_base::Span;
+use shaderlens_base::{Note, Span, sort_by_key};
 use shaderlens_builtins::{self as builtins, Signature};
 use shaderlens_types::{Direction, Flags, Storage, Type};
 use smallvec::SmallVec;
@@ -199,7 +199,7 @@ impl Checker<'_> {
                 + mismatches(candidate).into_iter().map(cost).sum::<usize>()
         };
         let mut nearest: Vec<_> = candidates.iter().collect();
-        nearest.sort_by_cached_key(|candidate| distance(candidate));
+        sort_by_key(&mut nearest, |candidate| distance(candidate) as u64);
         nearest.dedup_by_key(|candidate| candidate.parameters.clone());
         let wishes = nearest
             .first()
@@ -216,7 +216,7 @@ impl Checker<'_> {
         self.type_error(span, message, &wishes).notes.splice(..0, notes);
     }
 
-    fn describe(&self, name: Name, candidate: &Candidate, lead: &str) -> shaderlens_base::Note {
+    fn describe(&self, name: Name, candidate: &Candidate, lead: &str) -> Note {
         let (result, span) = match &candidate.callee {
             Callee::User(function) => (self.ast[*function].result, self.ast[*function].span),
             Callee::Builtin(_, signature) => (signature.result, Span::NONE),
@@ -232,7 +232,7 @@ impl Checker<'_> {
             &self.ast[name.symbol],
             parameters.join(", ")
         );
-        shaderlens_base::Note { span, message }
+        Note { span, message }
     }
 
     /// Checks an argument against its parameter's direction, and converts it if it is passed in.

@@ -137,6 +137,30 @@ impl Checker<'_> {
         }
     }
 
+    /// Gives the address `id` a value if `reference` was made from a constant of its type. References themselves have no
+    /// constant form.
+    pub(super) fn evaluate_address(&mut self, id: ExprId, mut reference: ExprId) {
+        while matches!(self.ty(reference), Type::Reference(_)) {
+            reference = match self.ast[reference].kind {
+                ExprKind::Construct(list) => self.ast[list][0],
+                ExprKind::Conditional(condition, then, otherwise) => match self.ast.constant(condition) {
+                    Some([Value::Bool(holds)]) => {
+                        if *holds {
+                            then
+                        } else {
+                            otherwise
+                        }
+                    }
+                    _ => return,
+                },
+                _ => return,
+            };
+        }
+        if self.ast.constant(reference).is_some() && self.ty(reference) == self.ty(id) {
+            (self.ast[id].value, self.ast[id].constness) = (self.ast[reference].value, Constness::Constant);
+        }
+    }
+
     pub(super) fn is_specialization_constant(&self, variable: VariableId) -> bool {
         self.ast.layout_has(self.ast[variable].qualifiers.layout, LayoutKey::ConstantId)
     }

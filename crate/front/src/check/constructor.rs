@@ -38,7 +38,15 @@ impl Checker<'_> {
             self.error(*span, message);
         }
         let list = self.ast.expr_lists.add(arguments.iter().copied());
-        self.node(ExprKind::Construct(list), if problem.is_some() { Type::Error } else { ty }, span)
+        let node =
+            self.node(ExprKind::Construct(list), if problem.is_some() { Type::Error } else { ty }, span);
+        if let (&[argument], None) = (arguments, problem)
+            && matches!(self.ty(argument), Type::Reference(_))
+            && is_address(ty)
+        {
+            self.evaluate_address(node, argument);
+        }
+        node
     }
 
     /// Whether `to(from)` turns an address into a reference or a handle, or back.

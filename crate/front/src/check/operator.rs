@@ -75,6 +75,11 @@ fn advice(op: BinaryOp, left: Type, right: Type) -> Option<&'static str> {
     }
 }
 
+/// Two ways to make operands agree, starting with the one that loses nothing.
+fn widest_first(first: (ExprId, Type), second: (ExprId, Type)) -> [(ExprId, Type); 2] {
+    if first.1.scalar() >= second.1.scalar() { [first, second] } else { [second, first] }
+}
+
 impl Checker<'_> {
     pub fn unary(&mut self, op: UnaryOp, operand: ExprId, span: Span) -> ExprId {
         let mut ty = self.ty(operand);
@@ -140,8 +145,7 @@ impl Checker<'_> {
                 let message =
                     format!("`{op}` does not apply to {} and {}", self.quoted(first), self.quoted(second));
                 let like = |ty: Type, other: Type| other.scalar().map_or(ty, |scalar| ty.with_scalar(scalar));
-                let mut wishes = [(right, like(second, first)), (left, like(first, second))];
-                wishes.sort_by_key(|(_, ty)| std::cmp::Reverse(ty.scalar()));
+                let wishes = widest_first((right, like(second, first)), (left, like(first, second)));
                 let advice = advice(op, first, second);
                 let error = self.type_error(span, message, if advice.is_some() { &[] } else { &wishes });
                 if let Some(advice) = advice {
@@ -254,9 +258,7 @@ impl Checker<'_> {
                 self.quoted(first),
                 self.quoted(second)
             );
-            let mut wishes = [(then, second), (otherwise, first)];
-            wishes.sort_by_key(|(_, ty)| std::cmp::Reverse(ty.scalar()));
-            self.type_error(span, message, &wishes);
+            self.type_error(span, message, &widest_first((then, second), (otherwise, first)));
             false
         } else {
             first == Type::Void || self.check_whole_value(first, "chosen by `?:`", span)

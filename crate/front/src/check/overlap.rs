@@ -1,7 +1,7 @@
 //! Explicit locations, offsets and ids that claim the same place twice within one shader.
 
 use shaderlens_ast::{LayoutKey, Packing, Variable, VariableId};
-use shaderlens_base::{Span, Stage};
+use shaderlens_base::{Span, Stage, sort_by_key};
 use shaderlens_interface::{Layouts, slots, uniform_location_count};
 use shaderlens_types::{Flags, Storage, StructId, Type};
 use smallvec::SmallVec;
@@ -58,7 +58,7 @@ impl Checker<'_> {
             .filter(|[first, second]| first.space == second.space && second.start < first.end)
             .copied()
             .collect();
-        clashes.sort_by_key(|[first, second]| first.span.max(second.span));
+        sort_by_key(&mut clashes, |[first, second]| first.span.max(second.span).start.into());
         clashes.dedup_by_key(|[first, second]| first.span.max(second.span));
         for [first, second] in clashes {
             let (what, number) = match first.space {
