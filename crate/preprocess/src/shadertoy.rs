@@ -54,9 +54,16 @@ impl Epilogue {
     /// An error in the call is one in `mainImage`; any other comes from something that the user's code left open.
     pub fn relocate(self, diagnostic: &mut Diagnostic, sources: &Sources) {
         let found = diagnostic.span;
-        diagnostic.span =
-            if sources.text(found).contains("mainImage") { self.entry } else { self.last_token };
-        diagnostic.note_at(found, "this shows in the `main` that is added to Shadertoy code");
+        if sources.text(found).contains("mainImage") {
+            diagnostic.span = self.entry;
+            diagnostic.note_at(found, "it is called by the `main` that is added to Shadertoy code");
+        } else {
+            diagnostic.span = self.last_token;
+            let message =
+                "the `main` that is added to Shadertoy code cannot follow this; a `}` may be missing";
+            let original = std::mem::replace(&mut diagnostic.message, message.to_owned());
+            diagnostic.note_at(found, original);
+        }
         diagnostic.fix.take_if(|fix| self.span.contains(fix.span));
     }
 }
