@@ -18,6 +18,7 @@ mod declaration;
 mod expr;
 mod layout;
 mod purity;
+mod reach;
 mod stmt;
 mod types;
 mod walk;

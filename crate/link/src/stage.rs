@@ -1,6 +1,6 @@
 //! What one stage must have to be linked: `main`, the bodies of the functions it calls, and its layout.
 
-use shaderlens_ast::{Ast, ExprKind, FunctionId, Layout, LayoutKey, StmtKind};
+use shaderlens_ast::{Ast, ExprKind, Layout, LayoutKey};
 use shaderlens_base::{Arena, Diagnostics, Dialect, Severity, Span, Stage, closest_name, limits};
 
 pub(crate) fn check(ast: &Ast, diagnostics: &mut Diagnostics) {
@@ -41,7 +41,7 @@ fn check_bodies(ast: &Ast, diagnostics: &mut Diagnostics) {
     }
     // WebGL refuses any such call, and other linkers drop the functions that `main` never reaches first.
     let is_strict = is_gl_es(ast);
-    let reached = reached_functions(ast);
+    let reached = ast.reached_functions();
     let mut reported = Arena::filled(false, ast.functions.len());
     for expr in ast.exprs.as_slice() {
         let ExprKind::Call(id, _) = expr.kind else { continue };
@@ -64,24 +64,6 @@ fn check_bodies(ast: &Ast, diagnostics: &mut Diagnostics) {
             error.note_at(other.span, "this definition has other parameters");
         }
     }
-}
-
-/// Which functions `main` or a global's initialiser calls, directly or not.
-fn reached_functions(ast: &Ast) -> Arena<FunctionId, bool> {
-    let mut reached = Arena::filled(false, ast.functions.len());
-    let mut pending = ast.items.clone();
-    pending.retain(|&item| !matches!(ast[item].kind, StmtKind::Function(id) if Some(id) != ast.main));
-    while let Some(stmt) = pending.pop() {
-        ast.walk_exprs_in(stmt, |expr| {
-            if let ExprKind::Call(id, _) = ast[expr].kind
-                && !std::mem::replace(&mut reached[id], true)
-            {
-                pending.extend(ast[id].body);
-            }
-            true
-        });
-    }
-    reached
 }
 
 fn check_layout(ast: &Ast, diagnostics: &mut Diagnostics) {
