@@ -177,8 +177,7 @@ impl Checker<'_> {
                 self.require(feature::ARRAY_VALUES, "`.length()`", span) && self.check_has_length(base, span)
             }
             Type::Vector(..) | Type::Matrix(..) => {
-                self.at_least(310, 0)
-                    || self.require(feature::PACK_420, "`.length()` of a vector or matrix", span)
+                self.require(feature::PACK_420, "`.length()` of a vector or matrix", span)
             }
             _ => {
                 self.error(span, format!("{} has no `.length()`", self.quoted(ty)));

@@ -108,6 +108,18 @@ impl Checker<'_> {
         }
     }
 
+    /// `declared` with the sizes that it lacks taken from `value`. Reports a value that cannot give them.
+    pub(super) fn sized_like(&mut self, declared: Type, value: ExprId) -> Option<Type> {
+        if !self.ast.dimensions(declared).any(|size| size == ArraySize::Unsized) {
+            return Some(declared);
+        }
+        let sized = self.fill_sizes(declared, self.ty(value));
+        if sized.is_none() {
+            self.coerce(value, declared, &|_| "what it initialises".to_owned());
+        }
+        sized
+    }
+
     /// Whether `ty` lacks the size of its outermost dimension.
     pub(super) fn is_unsized(&self, ty: Type) -> bool {
         matches!(ty, Type::Array(id) if self.ast[id].size == ArraySize::Unsized)

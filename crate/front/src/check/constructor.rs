@@ -108,10 +108,7 @@ impl Checker<'_> {
     }
 
     pub fn initializer_list(&mut self, ty: Type, parts: &[ExprId], span: Span) -> ExprId {
-        if ty == Type::Error
-            || !self.require(feature::PACK_420, "an initialiser list in braces", span)
-            || self.any_failed(parts)
-        {
+        if ty == Type::Error || !self.require(feature::PACK_420, "an initialiser list in braces", span) {
             return self.error_node(parts, span);
         }
         self.aggregate(ExprKind::InitializerList, ty, parts, span)
@@ -127,7 +124,9 @@ impl Checker<'_> {
     ) -> ExprId {
         if let (Type::Array(id), Some(&first)) = (ty, parts.first()) {
             let array = self.ast[id];
-            let element = self.fill_sizes(array.element, self.ty(first)).unwrap_or(array.element);
+            let Some(element) = self.sized_like(array.element, first) else {
+                return self.error_node(parts, span);
+            };
             let size = if array.size == ArraySize::Unsized {
                 ArraySize::Fixed(parts.len() as u32)
             } else {

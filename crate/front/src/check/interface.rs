@@ -64,7 +64,7 @@ impl Checker<'_> {
     pub(super) fn check_invariant(&mut self, storage: Storage, span: Span) {
         let is_allowed = match storage {
             Storage::Output => true,
-            Storage::Input => self.is_varying(storage) && !self.at_least(300, 0),
+            Storage::Input => self.is_varying(storage) && !self.at_least(300, 420),
             _ => false,
         };
         if !is_allowed {

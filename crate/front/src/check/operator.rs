@@ -275,7 +275,7 @@ impl Checker<'_> {
         discarded.iter().for_each(|&operand| self.discarded(operand));
         self.check_value(*last);
         let mut ty = self.ty(*last);
-        if ty != Type::Void && ty != Type::Error && !self.check_whole_value(ty, "the result of a comma", span)
+        if ty != Type::Void && ty != Type::Error && !self.check_whole_value(ty, "passed on by a comma", span)
         {
             ty = Type::Error;
         }

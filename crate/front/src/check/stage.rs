@@ -45,7 +45,10 @@ impl Checker<'_> {
                 self.ast.layouts.add([LayoutEntry { key: LayoutKey::PrimitiveCulling, value: 0 }]),
             );
         }
-        if !self.at_top_level() || !matches!(specifiers.storage, Some(In | Out | Uniform | Buffer)) {
+        if !self.at_top_level()
+            || specifiers.precision.is_some()
+            || !matches!(specifiers.storage, Some(In | Out | Uniform | Buffer))
+        {
             self.error(specifiers.span, "these qualifiers declare nothing");
             return StmtKind::Error;
         }

@@ -131,9 +131,10 @@ impl Checker<'_> {
             StorageWord::Attribute | StorageWord::Varying
                 if version.profile == Profile::Core && version.number >= 420 =>
             {
-                self.warning(
+                let newer = if storage == Storage::Input { "in" } else { "out" };
+                self.error(
                     span,
-                    format!("`{word}` needs the compatibility profile, although most drivers accept it"),
+                    format!("`{word}` no longer exists in `#version {version}`; write `{newer}`"),
                 );
             }
             _ => {}
@@ -143,9 +144,7 @@ impl Checker<'_> {
 
     /// Checks an initialiser, and gives `ty` the sizes that it leaves to it.
     fn initialize(&mut self, name: Name, ty: &mut Type, qualifiers: Qualifiers, init: ExprId) -> ExprId {
-        if matches!(*ty, Type::Array(_)) {
-            *ty = self.fill_sizes(*ty, self.ty(init)).unwrap_or(*ty);
-        }
+        *ty = self.sized_like(*ty, init).unwrap_or(Type::Error);
         if *ty == Type::Error
             || self.ty(init) == Type::Error
             || !self.check_whole_value(*ty, "initialised", name.span)
@@ -220,10 +219,14 @@ impl Checker<'_> {
         let sizes_it = self.is_unsized(variable.ty)
             && !self.is_unsized(ty)
             && self.fill_sizes(variable.ty, ty).is_some();
-        (sizes_it && !self.is_es() && variable.qualifiers.storage == qualifiers.storage).then(|| {
-            self.resize_variable(earlier, ty, name.span);
-            earlier
-        })
+        (sizes_it
+            && !self.is_es()
+            && (variable.qualifiers.storage, variable.qualifiers.flags)
+                == (qualifiers.storage, qualifiers.flags))
+            .then(|| {
+                self.resize_variable(earlier, ty, name.span);
+                earlier
+            })
     }
 
     #[inline]
@@ -341,7 +344,10 @@ impl Checker<'_> {
         defines: Option<StructId>,
         span: Span,
     ) -> StmtKind {
-        let qualifiers = self.variable_qualifiers(specifiers, ty);
+        let mut qualifiers = self.variable_qualifiers(specifiers, ty);
+        if specifiers.precision.is_some() {
+            self.declare_precision(&mut qualifiers, specifiers, ty, span);
+        }
         if self.is_es() {
             self.check_sized(ty, 0, span);
         }
