@@ -8,10 +8,11 @@ import { PassesPane } from "./panes/PassesPane";
 import { SourcePane } from "./panes/SourcePane";
 import { TreePane } from "./panes/TreePane";
 import { frontPane, type PaneName } from "./state/layout";
-import { columns, DEFAULT_COLUMNS, DEFAULT_PANEL_TOP, isPanelOpen, panelTop } from "./state/preferences";
+import { columns, DEFAULT_COLUMNS, isPanelOpen, panelTop } from "./state/preferences";
 import { isBusy } from "./state/results";
-import { DropZone } from "./widgets/DropZone";
-import { Notices } from "./widgets/Notices";
+import { panel } from "./state/workspace";
+import { DropZone } from "./DropZone";
+import { Notices } from "./Notices";
 import { Splitter } from "./widgets/Splitter";
 import { type Tab, Tabs } from "./widgets/Tabs";
 
@@ -27,6 +28,8 @@ const PANES: Tab<PaneName>[] = [
 ];
 
 export function App(): JSX.Element {
+  // Tables and code need more room than a few problems do.
+  const top = panelTop.value ?? (panel.value === "problems" ? 0.8 : 0.7);
   const edges = [0, ...columns.value, 1];
   const widths = edges.slice(1).map((edge, index) => `minmax(0, ${100 * (edge - (edges[index] ?? 0))}fr)`);
   return (
@@ -35,7 +38,7 @@ export function App(): JSX.Element {
       <main
         aria-busy={isBusy}
         class={isPanelOpen.value ? "workspace" : "workspace panel-closed"}
-        style={{ "--columns": widths.join(" 1px "), "--panes-height": `${100 * panelTop.value}%` }}
+        style={{ "--columns": widths.join(" 1px "), "--panes-height": `${100 * top}%` }}
       >
         <SourcePane />
         <ColumnSplitter index={0} label="Between source and AST" />
@@ -47,12 +50,12 @@ export function App(): JSX.Element {
         <Splitter
           label="Above the panel"
           orientation="horizontal"
-          position={panelTop.value}
+          position={top}
           onMove={(position) => {
             panelTop.value = between(0, position, 1);
             isPanelOpen.value = true;
           }}
-          onReset={() => (panelTop.value = DEFAULT_PANEL_TOP)}
+          onReset={() => (panelTop.value = null)}
         />
         <BottomPanel />
       </main>

@@ -117,29 +117,25 @@ export class Service {
     return this.#last.summary;
   }
 
-  /** The page keeps the passes that were chosen for another target, for when the user goes back to it. */
+  /** The program as the compiler takes it: with no `undefined` in place of a list, and no pass of another target. */
   #forTarget(program: Program): Program {
-    const { passes, pipeline } = program.options;
-    if (!passes?.length && !pipeline?.length) return program;
-    const available = this.#availablePasses(program.options);
-    // An unknown name stays, so that the compiler reports it.
-    const stays = (name: string): boolean =>
-      available.includes(name) || !this.#catalog.passes.some((pass) => pass.name === name);
-    const options = {
-      ...program.options,
-      passes: passes?.filter(stays) ?? [],
-      pipeline: pipeline?.filter(stays),
-    };
+    const options = JSON.parse(JSON.stringify(program.options)) as Options;
+    for (const list of ["passes", "pipeline"] as const) {
+      if (options[list]?.length) options[list] = this.#usablePasses(options[list], options);
+    }
     return { ...program, options };
   }
 
-  #availablePasses({ to, glslVersion }: Options): string[] {
+  /** The page keeps passes that were chosen for another target, for when the user goes back to it. */
+  #usablePasses(names: string[], { to, glslVersion }: Options): string[] {
     const probe = new Compiler();
-    try {
-      return probe.compile({ files: [{ name: "empty.frag", text: "" }], options: { to, glslVersion } })
-        .availablePasses;
-    } finally {
-      probe.free();
-    }
+    const { availablePasses } = probe.compile({
+      files: [{ name: "empty.frag", text: "" }],
+      options: { to, glslVersion },
+    });
+    probe.free();
+    // An unknown name stays, so that the compiler reports it.
+    const isUnknown = (name: string): boolean => !this.#catalog.passes.some((pass) => pass.name === name);
+    return names.filter((name) => availablePasses.includes(name) || isUnknown(name));
   }
 }

@@ -53,7 +53,7 @@ function OptionsForm({ catalog }: { catalog: Catalog }): JSX.Element {
       />
       <Lines
         label="Include folders"
-        hint="One a line, among the tabs’ names"
+        hint="lib, so that <a.glsl> finds the tab lib/a.glsl"
         lines={includeDirs}
         onChange={(includeDirs) => setOptions({ includeDirs })}
       />

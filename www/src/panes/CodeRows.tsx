@@ -25,7 +25,9 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
   const pieces = useMemo(() => (litRange ? listing.counterparts(litRange) : []), [listing, litRange]);
   const cursor = useCursor("output", code, (range) => {
     const offset = isLinked ? leadingOffset(listing.counterparts(range)) : undefined;
-    return offset === undefined ? undefined : rows.at(offset);
+    if (offset === undefined) return undefined;
+    const row = rows.at(offset);
+    return { row, column: offset - rows.start(row) };
   });
 
   /** Without a token, the row stands for what its last one is part of: the instruction or statement. */

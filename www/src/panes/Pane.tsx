@@ -26,11 +26,11 @@ export function Pane({ name, label, header, footer, children }: PaneProps): JSX.
   );
 }
 
-/** Moves to `rowOf` the selection whenever that is made in another pane, or `content` changes under it. */
+/** Moves to `placeOf` the selection whenever that is made in another pane, or `content` changes under it. */
 export function useCursor(
   pane: Selector,
   content: object,
-  rowOf: (range: SourceRange) => number | undefined,
+  placeOf: (range: SourceRange) => Reveal | undefined,
 ): Signal<Reveal | undefined> {
   const cursor = useSignal<Reveal | undefined>(undefined);
   const seen = useRef<object | undefined>(undefined);
@@ -39,8 +39,7 @@ export function useCursor(
     const isOwnDoing = selected?.by === pane && seen.current === content;
     seen.current = content;
     if (isOwnDoing) return;
-    const row = selected?.range && rowOf(selected.range);
-    cursor.value = row === undefined ? undefined : { row, nearby: false };
+    cursor.value = selected?.range && placeOf(selected.range);
   }, [selected, content]);
   return cursor;
 }

@@ -77,11 +77,11 @@ function rowsOf({ structs }: Reflection, declarations: readonly Declaration[]): 
     const index = declaration.struct ?? -1;
     const inside = structs[index];
     const dimensions = declaration.array?.map((length) => `[${length || ""}]`).join("") ?? "";
-    const isBlock = depth === 0 && inside?.packing && declaration.type === declaration.name;
+    const isBlock = inside && declaration.type === declaration.name;
     rows.push({
       declaration,
       depth,
-      type: `${isBlock ? `${inside.packing ?? ""} block` : declaration.type}${dimensions}`,
+      type: `${isBlock ? "block" : declaration.type}${dimensions}`,
     });
     // A buffer reference can lead back to its own block.
     if (!within.includes(index))

@@ -2,6 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import type { JSX } from "preact";
+import type { SourceRange } from "../generated/compiler";
 import { leadingOffset, litClass, piecesOver } from "../listing/Listing";
 import { type Folds, Outline } from "../listing/Outline";
 import { lastAtMost } from "../listing/Rows";
@@ -57,11 +58,11 @@ export function TreePane(): JSX.Element {
 
 function TreeRows({ outline }: { outline: Outline }): JSX.Element {
   const { tree, shown } = outline;
-  const sourceOf = (node: number | undefined): ReturnType<typeof tree.listing.sourceAt> =>
+  const sourceOf = (node: number | undefined): SourceRange | undefined =>
     node === undefined ? undefined : tree.listing.sourceAt(tree.rows.start(node));
   const cursor = useCursor("tree", tree, (range) => {
     const offset = leadingOffset(tree.listing.counterparts(range));
-    return offset === undefined ? undefined : unfoldTo(outline, tree.rows.at(offset));
+    return offset === undefined ? undefined : { row: unfoldTo(outline, tree.rows.at(offset)) };
   });
   const moveTo = (row: number): void => {
     cursor.value = { row, nearby: true };

@@ -21,6 +21,5 @@ export const isPanelOpen = remembered("panel-open", true);
 export const DEFAULT_COLUMNS: readonly number[] = [0.305, 0.535, 0.715];
 export const columns = remembered("columns", DEFAULT_COLUMNS);
 
-/** Where the line above the bottom panel is. */
-export const DEFAULT_PANEL_TOP = 0.8;
-export const panelTop = remembered("panel-top", DEFAULT_PANEL_TOP);
+/** Where the line above the bottom panel is, once the visitor has moved it. */
+export const panelTop = remembered<number | null>("panel-top", null);

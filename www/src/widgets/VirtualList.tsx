@@ -13,8 +13,10 @@ const OVERSCAN = 4;
 /** A wish to see a row. Each new object scrolls once. */
 export interface Reveal {
   row: number;
+  /** The character in it that matters, in a list whose width is known. */
+  column?: number;
   /** Whether the user is moving within this list, which then scrolls as little as it can. */
-  nearby: boolean;
+  nearby?: boolean;
 }
 
 /** What every row's element must carry. */
@@ -36,7 +38,7 @@ interface VirtualListProps {
   columns?: number;
   onMove: (row: number) => void;
   onKeyDown?: (event: KeyboardEvent) => void;
-  /** Makes the rows from `first` up to `end`. */
+  /** Makes the rows that are in view. */
   children: (rows: RowAttributes[]) => ComponentChildren;
 }
 
@@ -56,7 +58,9 @@ export function VirtualList(props: VirtualListProps): JSX.Element {
   }, []);
   useLayoutEffect(() => {
     if (!cursor || !scroller.current) return;
-    scrollTo(scroller.current, cursor);
+    scrollToRow(scroller.current, cursor);
+    if (cursor.column !== undefined && props.columns)
+      scrollAcross(scroller.current, cursor.column / props.columns);
     topRow.value = Math.floor(scroller.current.scrollTop / ROW_HEIGHT);
   }, [cursor]);
 
@@ -96,7 +100,15 @@ export function VirtualList(props: VirtualListProps): JSX.Element {
   );
 }
 
-function scrollTo(scroller: HTMLElement, { row, nearby }: Reveal): void {
+/** Brings the place at `share` of the list's width into view, with room for what follows it. */
+function scrollAcross(scroller: HTMLElement, share: number): void {
+  const { scrollLeft, scrollWidth, clientWidth } = scroller;
+  const left = share * scrollWidth;
+  if (left >= scrollLeft && left <= scrollLeft + clientWidth * 0.7) return;
+  scroller.scrollLeft = left <= clientWidth * 0.7 ? 0 : left - clientWidth / 3;
+}
+
+function scrollToRow(scroller: HTMLElement, { row, nearby }: Reveal): void {
   const top = row * ROW_HEIGHT;
   const { scrollTop, clientHeight } = scroller;
   const lowest = top + 2 * ROW_HEIGHT - clientHeight;

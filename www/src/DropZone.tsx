@@ -3,8 +3,8 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { openFiles } from "../state/opening";
-import { readFiles } from "../state/transfer";
+import { openFiles } from "./state/opening";
+import { readFiles } from "./state/transfer";
 
 export function DropZone(): JSX.Element | null {
   const isOver = useSignal(false);

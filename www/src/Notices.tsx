@@ -1,9 +1,9 @@
 /** The messages in the corner of the page. */
 
 import type { JSX } from "preact";
-import { dismiss, notices } from "../state/notices";
-import { Icon, IconButton } from "./Icon";
-import { Prose } from "./text";
+import { dismiss, notices } from "./state/notices";
+import { Icon, IconButton } from "./widgets/Icon";
+import { Prose } from "./widgets/text";
 
 export function Notices(): JSX.Element {
   return (
