@@ -131,7 +131,7 @@ impl Driver<'_> {
         let kind = StepKind::Pass(step.pass);
         let is_traced = self.host.trace.is_some() && step.skipped_despite.is_none();
         let count = self.trees.len();
-        let group = if is_traced && count == 1 { 1 } else { count.max(1) };
+        let group = if is_traced && !step.pass.is_program_wide() { 1 } else { count.max(1) };
         for first in (0..count).step_by(group) {
             let (start, mut remarks) = (self.now(), Vec::new());
             let diagnostics = &mut self.diagnostics;

@@ -44,7 +44,22 @@ mod tests {
     }
 
     /// Add a pass here when it is released. Renaming it then fails until `RENAMED_PASSES` has its row.
-    const RELEASED_PASSES: &[&str] = &["prune-unused-functions"];
+    const RELEASED_PASSES: &[&str] = &[
+        "prune-unused-functions",
+        "fold-constants",
+        "prune-unused-variables",
+        "defer-global-initializers",
+        "replace-legacy-builtins",
+        "replace-frag-color",
+        "monomorphize-functions",
+        "lift-struct-samplers",
+        "replace-atomic-counters",
+        "flatten-opaque-arrays",
+        "replace-gl-samplers",
+        "gather-uniforms",
+        "assign-locations",
+        "assign-bindings",
+    ];
 
     #[test]
     fn every_released_pass_still_has_a_meaning() {
