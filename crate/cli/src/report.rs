@@ -9,7 +9,7 @@ use shaderlens_base::{Arena, Diagnostic, FileId, Fix, Severity, Sources, Span};
 use crate::terminal::{self, printable};
 
 /// Bytes of a line that are shown on each side of a range. Minified shaders are all one line.
-const MARGIN: usize = 60;
+const MARGIN: usize = 80;
 
 /// Bytes of a range that are shown.
 const LONGEST_RANGE: usize = 80;
