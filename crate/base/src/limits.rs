@@ -55,3 +55,7 @@ pub const COPIED_NODES: usize = 1 << 20;
 
 /// Members of uniform structs that become samplers of their own.
 pub const LIFTED_HANDLES: usize = 1 << 14;
+
+/// Members and elements that a shader's copies and comparisons of whole structs and arrays are spelt out into in
+/// SPIR-V, all together. A large array takes a loop instead, and counts as one element.
+pub const EXPANDED_PARTS: usize = 1 << 18;
