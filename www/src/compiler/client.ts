@@ -9,14 +9,11 @@ const PATIENCE = 20_000;
 /** How long a call may take once nobody wants its answer. Letting it end is cheaper than a new, cold worker. */
 const GRACE = 1_000;
 
-/** The worker was lost during a call, which is no fault of the caller's. */
+/** The compiler could not be had, or was lost during a call. Neither is the fault of what it was given. */
 export class Crash extends Error {}
 
 /** Compiled once, so that a new worker needs no download. */
-const module = fetch(wasmUrl).then(async (response) => {
-  if (!response.ok) throw new Error(`the compiler could not be loaded (HTTP ${response.status})`);
-  return WebAssembly.compile(await response.arrayBuffer());
-});
+let module: WebAssembly.Module | undefined;
 
 let worker: Worker | undefined;
 /** The call before the next one. It never rejects. */
@@ -32,15 +29,26 @@ export function call<M extends keyof Service>(
   superseded?: AbortSignal,
 ): Promise<ReturnType<Service[M]>> {
   const result = queue.then(async () => {
-    const reply = await exchange((worker ??= start(await module)), { method, parameters }, superseded);
+    worker ??= start((module ??= await download()));
+    const reply = await exchange(worker, { method, parameters }, superseded);
     if (reply.outcome === "done") return reply.value as ReturnType<Service[M]>;
     if (reply.outcome === "refused") throw new Error(reply.message);
     worker.terminate();
     worker = undefined;
-    throw new Crash(reply.message);
+    throw new Crash(`the compiler stopped (${reply.message})`);
   });
   queue = result.catch(() => undefined);
   return result;
+}
+
+async function download(): Promise<WebAssembly.Module> {
+  try {
+    const response = await fetch(wasmUrl);
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    return await WebAssembly.compile(await response.arrayBuffer());
+  } catch (cause) {
+    throw new Crash(`the compiler could not be loaded (${String(cause)})`);
+  }
 }
 
 function start(compiled: WebAssembly.Module): Worker {

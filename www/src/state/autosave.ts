@@ -44,7 +44,8 @@ export function keepSaving(): void {
   effect(() => {
     if (work.value !== current?.work) timer ??= setTimeout(save, DELAY);
   });
-  addEventListener("storage", store);
+  // Another tab may have written over this one's draft.
+  addEventListener("storage", () => current && storedDraft(current.id) && store());
   document.addEventListener("visibilitychange", save);
   addEventListener("beforeunload", (event) => {
     save();

@@ -1,6 +1,6 @@
 /** The ways in which work comes into the page: a link, a draft, an example or files. */
 
-import { call } from "../compiler/client";
+import { call, Crash } from "../compiler/client";
 import type { File, Link } from "../generated/compiler";
 import { addressWithoutLink, adopt, advanceTo } from "./autosave";
 import { type Draft, isDraft, newDraft, storedDrafts } from "./drafts";
@@ -26,6 +26,11 @@ async function openAddress(): Promise<void> {
       return;
     } catch (error) {
       warn(LINK, `This link cannot be opened: ${messageOf(error)}.`);
+      // The link may be sound, so it stays in the address for a reload.
+      if (error instanceof Crash) {
+        adopt(newDraft(blankWork()));
+        return;
+      }
       history.replaceState(null, "", addressWithoutLink());
     }
   }

@@ -40,6 +40,8 @@ let waiting: Question | undefined;
 let running: AbortController | undefined;
 
 export function keepCompiling(): void {
+  // This starts the download while the first shader is still being found. A failure shows at the first compile.
+  loadCatalog().catch(() => undefined);
   effect(() => {
     if (generation.value === 0) return;
     // An included file has no tree of its own, so the panes stay with the shader that they had.
@@ -51,6 +53,10 @@ export function keepCompiling(): void {
     if (running) running.abort();
     else void answerWaiting();
   });
+}
+
+async function loadCatalog(): Promise<void> {
+  catalog.value ??= await call("catalog", []);
 }
 
 async function answerWaiting(): Promise<void> {
@@ -68,13 +74,12 @@ async function answer(question: Question, superseded: AbortSignal): Promise<void
   let now: Answer | undefined;
   let why: string | undefined;
   try {
-    if (!catalog.peek()) catalog.value = await call("catalog", []);
+    await loadCatalog();
     now = await inspect(question, superseded);
   } catch (error) {
     if (superseded.aborted) return;
     why = messageOf(error);
-    if (error instanceof Crash)
-      why = `the compiler stopped (${why}). Your text is safe, and the next edit tries again`;
+    if (error instanceof Crash) why += ". Your text is safe, and the next edit tries again";
   }
   const good = now && !now.summary.failed ? now : await lastGood(question, superseded);
   batch(() => {
