@@ -3,11 +3,14 @@
 mod compiler;
 mod compute;
 mod draw;
+mod evaluator;
 mod glslang;
 mod judges;
 mod khronos;
 mod layouts;
 mod limits;
+mod lookups;
+mod overloads;
 mod reflection;
 mod script;
 mod threejs;
