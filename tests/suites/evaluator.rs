@@ -55,7 +55,7 @@ impl Trial {
     /// Adds calls of an operation on operands of `types`, which `spell` puts into an expression.
     fn add(&mut self, types: &[Type], result: Type, spell: &dyn Fn(&[String]) -> String, evaluate: Evaluate) {
         let mut found = 0;
-        for _ in 0..500 {
+        for _ in 0..5000 {
             let mut draw =
                 |ty: &Type| (0..ty.components()).filter_map(|_| Some(self.draw(ty.scalar()?))).collect();
             let values: Vec<Vec<Value>> = types.iter().map(&mut draw).collect();
@@ -184,7 +184,11 @@ fn functions() {
             && overloads(*function).any(is_numeric)
     };
     judge(&Function::ALL.iter().copied().filter(is_pure).collect::<Vec<_>>(), |function, trial| {
-        for (types, result) in overloads(function) {
+        // lavapipe crashes on transcendental functions of 16-bit floats, whoever compiled them.
+        let is_transcendental = overloads(function).all(|(types, _)| types[0].scalar() != Some(Scalar::Double))
+            && overloads(function).any(|(_, result)| result == Type::FLOAT);
+        let can_run = |(_, result): &(_, Type)| !is_transcendental || result.scalar() != Some(Scalar::Half);
+        for (types, result) in overloads(function).filter(can_run) {
             let spell = |arguments: &[String]| format!("{function}({})", arguments.join(", "));
             trial.add(&types, result, &spell, &|operands, out| {
                 eval::call(function, operands, result, out) == Ok(None)
