@@ -185,7 +185,8 @@ fn functions() {
     };
     judge(&Function::ALL.iter().copied().filter(is_pure).collect::<Vec<_>>(), |function, trial| {
         // lavapipe crashes on transcendental functions of 16-bit floats, whoever compiled them.
-        let is_transcendental = overloads(function).all(|(types, _)| types[0].scalar() != Some(Scalar::Double))
+        let is_transcendental = overloads(function)
+            .all(|(types, _)| types[0].scalar() != Some(Scalar::Double))
             && overloads(function).any(|(_, result)| result == Type::FLOAT);
         let can_run = |(_, result): &(_, Type)| !is_transcendental || result.scalar() != Some(Scalar::Half);
         for (types, result) in overloads(function).filter(can_run) {

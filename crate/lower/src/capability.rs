@@ -57,7 +57,11 @@ impl Lowerer<'_> {
         if let Some((name, core)) = extension(capability) {
             self.require_extension(name, core);
         }
-        let needed = oldest_target(capability);
+        self.require_target(oldest_target(capability));
+    }
+
+    /// Notes that what is being lowered needs `needed` or a later target.
+    pub(crate) fn require_target(&mut self, needed: Target) {
         if needed > self.newer_target.map_or(self.target, |(target, _)| target) {
             self.newer_target = Some((needed, self.site.span));
         }

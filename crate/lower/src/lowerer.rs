@@ -142,8 +142,13 @@ impl<'a> Lowerer<'a> {
 
     /// Emits an operation of the `GLSL.std.450` set.
     pub fn glsl(&mut self, op: GlslStd450Op, ty: Type, operands: &[Id]) -> Id {
-        let set = *self.glsl_set.get_or_insert_with(|| self.module.import("GLSL.std.450"));
         let ty = self.ty(ty);
+        self.glsl_as(op, ty, operands)
+    }
+
+    /// The same, with a result of the SPIR-V type `ty`.
+    pub fn glsl_as(&mut self, op: GlslStd450Op, ty: Id, operands: &[Id]) -> Id {
+        let set = *self.glsl_set.get_or_insert_with(|| self.module.import("GLSL.std.450"));
         self.emit(Op::ExtInst, ty, &with_ids(&[set.into(), op.into()], operands))
     }
 }

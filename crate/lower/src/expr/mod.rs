@@ -13,6 +13,7 @@ use shaderlens_ir::{Id, Operand, Section};
 use shaderlens_types::{BinaryOp, Precision, Scalar, Type, UnaryOp};
 use spirv::Op;
 
+pub(crate) use self::operator::opcode;
 use crate::Lowerer;
 use crate::lowerer::{Site, is_relaxed};
 

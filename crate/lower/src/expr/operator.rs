@@ -9,7 +9,7 @@ use super::Typed;
 use crate::{Lowerer, Place};
 
 /// The instruction that applies `op` to each component.
-fn opcode(op: BinaryOp, scalar: Scalar) -> Op {
+pub(crate) fn opcode(op: BinaryOp, scalar: Scalar) -> Op {
     use Op::*;
     let [float, signed, unsigned] = match op {
         BinaryOp::Equal if scalar == Scalar::Bool => return LogicalEqual,
