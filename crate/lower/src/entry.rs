@@ -179,6 +179,10 @@ impl Lowerer<'_> {
             &[(LayoutKey::EarlyFragmentTests, ExecutionMode::EarlyFragmentTests)],
             None,
         );
+        if let Some(position) = self.variables.declaration_of(ast, Variable::FragCoord) {
+            let integer = [(LayoutKey::PixelCenterInteger, ExecutionMode::PixelCenterInteger)];
+            self.mode_from(ast[position].qualifiers.layout, &integer, None);
+        }
         if let Some(depth) = self.variables.declaration_of(ast, Variable::FragDepth) {
             self.mode_from(ast[depth].qualifiers.layout, DEPTHS, None);
         }

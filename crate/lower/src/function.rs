@@ -161,7 +161,7 @@ impl Lowerer<'_> {
     fn globals(&mut self) {
         let ast = self.ast;
         for &item in &ast.items {
-            if let StmtKind::Declare { .. } = ast[item].kind {
+            if let StmtKind::Declare { .. } | StmtKind::Requalify(..) = ast[item].kind {
                 self.statement(item);
             }
         }
@@ -235,23 +235,8 @@ impl Lowerer<'_> {
         let interferes = |(other, (&argument, &parameter)): (usize, (&ExprId, &VariableId))| {
             let is_written =
                 passing(ast, parameter) != Passing::Value && ast.root_variable(argument) == Some(variable);
-            other != position && is_written || other > position && may_write(ast, argument)
+            other != position && is_written || other > position && ast.has_side_effects(argument)
         };
         is_alike && !arguments.iter().zip(parameters).enumerate().any(interferes)
     }
-}
-
-/// Whether evaluating `expr` may change a variable.
-fn may_write(ast: &Ast, expr: ExprId) -> bool {
-    let mut found = false;
-    ast.walk_expr(expr, |inner| {
-        found |= match ast[inner].kind {
-            ExprKind::Assign(..) | ExprKind::Call(..) => true,
-            ExprKind::Unary(op, _) => op.writes(),
-            ExprKind::Builtin { writes, .. } => writes != 0,
-            _ => false,
-        };
-        !found
-    });
-    found
 }

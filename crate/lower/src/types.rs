@@ -257,11 +257,9 @@ impl Lowerer<'_> {
         if let Some(name) = ast[id].name {
             self.name(made, &ast[name]);
         }
-        if let Some(block) = ast[id].block {
-            let is_buffer_block = block.qualifiers.storage == Storage::Buffer
-                && self.target < Target::Vulkan11
-                && !ast.layout_has(block.qualifiers.layout, LayoutKey::BufferReference);
-            let decoration = if is_buffer_block { Decoration::BufferBlock } else { Decoration::Block };
+        if ast[id].block.is_some() {
+            let decoration =
+                if self.is_buffer_block(id) { Decoration::BufferBlock } else { Decoration::Block };
             self.module.decorate(made, None, decoration, None);
         }
         for (member, field) in (0..).zip(fields) {
@@ -274,6 +272,15 @@ impl Lowerer<'_> {
             }
         }
         made
+    }
+
+    /// Whether `id` is a storage block as Vulkan 1.0 has them, among the uniforms. No reference can point to one.
+    pub(crate) fn is_buffer_block(&self, id: StructId) -> bool {
+        self.target < Target::Vulkan11
+            && self.ast[id].block.is_some_and(|block| {
+                block.qualifiers.storage == Storage::Buffer
+                    && !self.ast.layout_has(block.qualifiers.layout, LayoutKey::BufferReference)
+            })
     }
 
     /// Says where one member of `made`, which is the struct `id` under `rules`, lies in memory.

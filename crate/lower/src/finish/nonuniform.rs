@@ -1,6 +1,7 @@
 //! `nonuniformEXT`. Vulkan wants the decoration on the pointer or image that is accessed, so it is carried there
 //! from the index that the user marked.
 
+use shaderlens_base::{Id as _, sort_by_key};
 use shaderlens_ir::{Id, Marks};
 use shaderlens_types::{Dim, ImageKind, Storage, Type};
 use spirv::{Capability, Op, StorageClass};
@@ -51,7 +52,7 @@ impl Lowerer<'_> {
     pub(super) fn spread_nonuniform(&mut self) {
         self.require(Capability::ShaderNonUniform);
         let mut descriptors = std::mem::take(&mut self.pending.indexed_descriptors);
-        descriptors.sort_unstable();
+        sort_by_key(&mut descriptors, |known| known.0.index() as u64);
         for id in self.code() {
             let module = &self.module;
             let is_marked = |id: Id| module[id].marks.contains(Marks::NON_UNIFORM);

@@ -18,6 +18,8 @@ const NESTED_ARMS: usize = 32;
 /// keeps any shader within SPIR-V's 1,023 levels of control flow.
 const DEEP: usize = 96;
 
+const NO_FLAGS: Flags = Flags::empty();
+
 impl Lowerer<'_> {
     pub(crate) fn statement(&mut self, stmt: StmtId) {
         if !self.frame.is_reachable {
@@ -27,7 +29,8 @@ impl Lowerer<'_> {
         let outer = std::mem::replace(&mut self.site, Site { span: ast[stmt].span, ..Site::default() });
         match ast[stmt].kind {
             StmtKind::Expr(expr) => self.evaluate(expr),
-            StmtKind::Declare { variables, .. } => {
+            // A built-in constant can be given a `constant_id`.
+            StmtKind::Declare { variables, .. } | StmtKind::Requalify(NO_FLAGS, variables) => {
                 ast[variables].iter().for_each(|&variable| self.declare(variable))
             }
             StmtKind::Block(body) => ast[body].iter().for_each(|&inner| self.statement(inner)),

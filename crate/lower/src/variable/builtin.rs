@@ -3,11 +3,11 @@
 //! Each is an `OpVariable` of its own, the members of `gl_PerVertex` included: `gl_in[i].gl_Position` indexes an
 //! array of positions. So a module declares only the built-ins that it uses, and only their capabilities.
 
-use shaderlens_ast::{ArraySize, ExprId, ExprKind, LayoutKey, VariableId};
+use shaderlens_ast::{ArraySize, ExprId, ExprKind, VariableId};
 use shaderlens_base::{Extension, Stage};
 use shaderlens_builtins::Variable;
 use shaderlens_ir::{Id, Operand, Section};
-use shaderlens_types::{Flags, Scalar, Storage, Type, Value};
+use shaderlens_types::{Flags, Scalar, Storage, Type};
 use smallvec::SmallVec;
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass};
 
@@ -156,14 +156,6 @@ impl Lowerer<'_> {
                 let both = [Variable::InstanceIndex, Variable::BaseInstance]
                     .map(|one| self.load_builtin(one, Type::INT));
                 self.op(Op::ISub, Type::INT, &both)
-            }
-            // Vulkan always puts a pixel's centre halfway.
-            Variable::FragCoord
-                if ast.layout_has(ast[variable].qualifiers.layout, LayoutKey::PixelCenterInteger) =>
-            {
-                let position = self.load_builtin(Variable::FragCoord, Type::VEC4);
-                let half = self.constant(Type::VEC4, &[0.5, 0.5, 0.0, 0.0].map(Value::Float));
-                self.op(Op::FSub, Type::VEC4, &[position, half])
             }
             Variable::ViewIDOVR => {
                 let index = self.load_builtin(Variable::ViewIndex, Type::INT);

@@ -1,7 +1,5 @@
 //! Transform feedback and vertex streams.
 
-use std::collections::BTreeMap;
-
 use shaderlens_ast::{Layout, LayoutKey, Packing, VariableId};
 use shaderlens_interface::{Extent, Rules};
 use shaderlens_ir::{Id, Operand};
@@ -9,6 +7,16 @@ use shaderlens_types::Type;
 use spirv::{Capability, Decoration, ExecutionMode};
 
 use crate::Lowerer;
+
+struct Buffer {
+    number: u32,
+    /// How much of each vertex's record the outputs take.
+    used: Extent,
+}
+
+fn cover(one: Extent, other: Extent) -> Extent {
+    Extent { size: one.size.max(other.size), align: one.align.max(other.align) }
+}
 
 impl Lowerer<'_> {
     /// Says which stream the output `id` goes to, and notes whether it is captured.
@@ -42,24 +50,26 @@ impl Lowerer<'_> {
         }
         self.require(Capability::TransformFeedback);
         self.execution_mode(ExecutionMode::Xfb, &[]);
-        let mut needed = BTreeMap::new();
+        let buffer_of = |this: &Self, variable| this.written(variable, LayoutKey::XfbBuffer).unwrap_or(0);
+        let mut buffers: Vec<Buffer> = Vec::new();
         for &(variable, id) in &captured {
-            let used = self.decorate_offsets(variable, id);
-            let all = needed.entry(self.written(variable, LayoutKey::XfbBuffer).unwrap_or(0)).or_insert(used);
-            *all = Extent { size: all.size.max(used.size), align: all.align.max(used.align) };
-        }
-        let mut strides = BTreeMap::new();
-        for variable in self.ast.variables.ids() {
-            if let Some(stride) = self.written(variable, LayoutKey::XfbStride) {
-                strides.insert(self.written(variable, LayoutKey::XfbBuffer).unwrap_or(0), u64::from(stride));
+            let (number, used) = (buffer_of(self, variable), self.decorate_offsets(variable, id));
+            match buffers.iter_mut().find(|buffer| buffer.number == number) {
+                Some(buffer) => buffer.used = cover(buffer.used, used),
+                None => buffers.push(Buffer { number, used }),
             }
         }
-        for (variable, id) in captured {
-            let buffer = self.written(variable, LayoutKey::XfbBuffer).unwrap_or(0);
-            let Extent { size, align } = needed[&buffer];
-            self.module.decorate(id, None, Decoration::XfbBuffer, Some(Operand::Literal(buffer)));
-            let stride = strides.get(&buffer).copied().unwrap_or(size.next_multiple_of(align));
-            self.decorate_bytes(id, None, Decoration::XfbStride, stride);
+        for Buffer { number, used } in buffers {
+            let written = (self.ast.variables.ids())
+                .filter(|&variable| buffer_of(self, variable) == number)
+                .find_map(|variable| self.written(variable, LayoutKey::XfbStride));
+            let stride = written.map_or(used.size.next_multiple_of(used.align), u64::from);
+            for &(variable, id) in &captured {
+                if buffer_of(self, variable) == number {
+                    self.module.decorate(id, None, Decoration::XfbBuffer, Some(Operand::Literal(number)));
+                    self.decorate_bytes(id, None, Decoration::XfbStride, stride);
+                }
+            }
         }
     }
 
@@ -78,7 +88,7 @@ impl Lowerer<'_> {
             let offset = offset.next_multiple_of(extent.align);
             this.decorate_bytes(id, member, Decoration::Offset, offset);
             let end = offset + extent.size.next_multiple_of(extent.align);
-            used = Extent { size: used.size.max(end), align: used.align.max(extent.align) };
+            used = cover(used, Extent { size: end, ..extent });
             end
         };
         match ast.innermost(ast[variable].ty) {

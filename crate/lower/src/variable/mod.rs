@@ -82,7 +82,7 @@ impl Lowerer<'_> {
         let Variable { qualifiers, init, builtin, ty, .. } = self.ast[variable];
         let is_const = qualifiers.flags.contains(Flags::CONST);
         match (qualifiers.storage, init) {
-            _ if builtin.is_some() => {}
+            _ if builtin.is_some() && !is_const => {}
             (Storage::Local | Storage::Global, None) => {}
             (Storage::Local | Storage::Global, Some(init)) => {
                 let constant_id = self.ast.layout_value(qualifiers.layout, LayoutKey::ConstantId);
@@ -223,7 +223,7 @@ impl Lowerer<'_> {
         let ast = self.ast;
         let Variable { ty, qualifiers: Qualifiers { storage, layout, .. }, builtin, .. } = ast[variable];
         let block = match ast.innermost(ty) {
-            Type::Struct(id) if ast[id].block.is_some() => Some(Form::Laid(Rules::of_block(ast, id))),
+            Type::Struct(id) if ast[id].block.is_some() => Some((id, Form::Laid(Rules::of_block(ast, id)))),
             _ => None,
         };
         match (storage, block) {
@@ -236,13 +236,13 @@ impl Lowerer<'_> {
             (Storage::Input, _) => (StorageClass::Input, Form::Plain),
             (Storage::Output, _) => (StorageClass::Output, Form::Plain),
             (Storage::Shared, _) => (StorageClass::Workgroup, Form::Plain),
-            (_, Some(form)) if ast.layout_has(layout, LayoutKey::PushConstant) => {
+            (_, Some((_, form))) if ast.layout_has(layout, LayoutKey::PushConstant) => {
                 (StorageClass::PushConstant, form)
             }
-            (Storage::Buffer, Some(form)) if self.target >= Target::Vulkan11 => {
+            (Storage::Buffer, Some((id, form))) if !self.is_buffer_block(id) => {
                 (StorageClass::StorageBuffer, form)
             }
-            (_, Some(form)) => (StorageClass::Uniform, form),
+            (_, Some((_, form))) => (StorageClass::Uniform, form),
             _ if ast.innermost(ty) == Type::AtomicCounter => (StorageClass::AtomicCounter, Form::Plain),
             _ => (StorageClass::UniformConstant, ast.layout_format(layout).map_or(Form::Plain, Form::Format)),
         }
@@ -263,8 +263,12 @@ impl Lowerer<'_> {
             StorageClass::Workgroup => {}
             _ => self.decorate_resource(id, variable),
         }
-        if class == StorageClass::AtomicCounter {
-            self.require(Capability::AtomicStorage);
+        match class {
+            StorageClass::AtomicCounter => self.require(Capability::AtomicStorage),
+            StorageClass::StorageBuffer => {
+                self.require_extension("SPV_KHR_storage_buffer_storage_class", Some(Target::Vulkan11));
+            }
+            _ => {}
         }
         self.site.span = outer;
         id
