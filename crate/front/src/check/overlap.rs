@@ -1,7 +1,7 @@
 //! Explicit locations, offsets and ids that claim the same place twice within one shader.
 
 use shaderlens_ast::{LayoutKey, Packing, Variable, VariableId};
-use shaderlens_base::{Span, Stage, sort_by_key};
+use shaderlens_base::{Span, sort_by_key};
 use shaderlens_interface::{Layouts, slots, uniform_location_count};
 use shaderlens_types::{Flags, Storage, StructId, Type};
 use smallvec::SmallVec;
@@ -75,10 +75,6 @@ impl Checker<'_> {
     fn claim_locations(&self, id: VariableId, claims: &mut Claims) {
         let Variable { qualifiers, builtin: None, span, ty, .. } = self.ast[id] else { return };
         let is_input = qualifiers.storage == Storage::Input;
-        // Desktop GL lets vertex attributes alias, as long as one path reads only one of them.
-        if is_input && self.language.stage == Stage::Vertex && !self.has_precision {
-            return;
-        }
         let index = self.ast.layout_value(qualifiers.layout, LayoutKey::Index).unwrap_or(0);
         for run in slots(&self.ast, id) {
             let span = match (run.member, self.ast.innermost(ty)) {
