@@ -63,7 +63,7 @@ impl Trial {
                 types.iter().zip(&values).map(|(&ty, values)| Operand { ty, values }).collect();
             let mut results = Vec::new();
             let is_finite = |value: &Value| !matches!(value, Value::Float(number) if !number.is_finite());
-            if found < SAMPLES && evaluate(&operands, &mut results) && results.iter().all(is_finite) {
+            if evaluate(&operands, &mut results) && results.iter().all(is_finite) {
                 self.record(&spell(&operands.iter().map(at_run_time).collect::<Vec<_>>()), result, &results);
                 found += 1;
             }

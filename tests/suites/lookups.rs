@@ -1,5 +1,5 @@
-//! Every texture lookup that the harness has a texture for, drawn from our SPIR-V and from the source on Mesa. No two
-//! arguments have the same value, so one that is dropped or misplaced changes the picture.
+//! Every texture lookup that the harness has a texture for, drawn from our SPIR-V and from the source on Mesa.
+//! Each component of the coordinates has its own value, so one that is misplaced changes the picture.
 
 use std::collections::BTreeSet;
 use std::fmt::Write as _;
