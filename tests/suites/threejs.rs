@@ -24,6 +24,10 @@ const SETTINGS: &[(&str, &[f64])] = &[
     ("spotLights[0].distance", &[10.0]),
     ("spotLights[0].coneCos", &[0.1]),
     ("spotLights[0].penumbraCos", &[0.9]),
+    ("ior", &[1.5]),
+    ("iridescenceIOR", &[1.3]),
+    ("iridescenceThicknessMaximum", &[400.0]),
+    ("transmissionSamplerSize", &[8.0, 8.0]),
     ("u_size", &[8.0, 8.0, 8.0]),
     ("u_clim", &[0.0, 1.0]),
 ];
@@ -47,16 +51,30 @@ fn scene(case: &Case, seed: u64) -> Scene {
 pub fn draws_as_source(case: &Case, draw: impl Fn(&Scene) -> Verdict<Picture>) -> Verdict {
     // This sprite has no texture, so all that it can show is its shape.
     let fewest_colours = if case.name == "threejs.sprite" { 2 } else { 12 };
+    // The two drivers end a few of this ray marcher's rays at different steps, from glslang's SPIR-V too.
+    let outliers = if case.name == "threejs.post-volume" { 20 } else { 0 };
+    let defined_part = |mut picture: Picture| {
+        // Its alpha comes from adding to `transmittedLight.a`, which it never initialises.
+        if case.name == "threejs.physical-full-3" {
+            picture.pixels.iter_mut().for_each(|pixel| pixel[3] = 1.0);
+        }
+        picture
+    };
     SEEDS.iter().try_for_each(|&seed| {
         let scene = scene(case, seed);
-        let source = gl::draw(&case.shaders, &scene)?;
+        let source = defined_part(gl::draw(&case.shaders, &scene)?);
         if source.colours() < fewest_colours {
             return Err(format!(
                 "the source's picture is flat\nseed {seed} gives {} colours",
                 source.colours()
             ));
         }
-        draw(&scene)?.matches(&source, 1.0 / 255.0, 0)
+        if source.pixels.as_flattened().iter().any(|channel| channel.is_nan()) {
+            return Err(format!(
+                "the source's picture has NaN, which would hide any fault\nwith seed {seed}"
+            ));
+        }
+        defined_part(draw(&scene)?).matches(&source, 1.0 / 255.0, outliers)
     })
 }
 
