@@ -107,6 +107,12 @@ pub struct Target {
     /// Put the source and its line numbers into SPIR-V
     #[arg(short = 'g')]
     pub debug: bool,
+    /// Optimise the SPIR-V
+    #[arg(short = 'O')]
+    optimize: bool,
+    /// Make the specialisation constant with this constant_id an ordinary one with this value
+    #[arg(long = "constant", value_name = "ID=VALUE")]
+    constants: Vec<String>,
     /// Add a named set of passes
     #[arg(long, value_name = "NAME", value_parser = words(PRESETS.iter().map(|preset| preset.name)))]
     preset: Option<String>,
@@ -117,7 +123,7 @@ pub struct Target {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     skip: Option<Vec<String>>,
     /// Run these passes in this order, in place of the target's own
-    #[arg(long, value_name = "A,B,A", value_delimiter = ',', conflicts_with_all = ["preset", "passes"])]
+    #[arg(long, value_name = "A,B,A", value_delimiter = ',', conflicts_with_all = ["optimize", "preset", "passes"])]
     pipeline: Option<Vec<String>>,
 }
 
@@ -163,6 +169,8 @@ impl Target {
         replace(&mut options.glsl_version, &self.glsl_version);
         replace(&mut options.target, &self.target);
         options.debug |= self.debug;
+        options.optimize = self.optimize || options.optimize && self.pipeline.is_none();
+        options.constants.extend_from_slice(&self.constants);
         // The four choose the passes together, so a link's choice is kept whole or not at all.
         if self.preset.is_some() || self.passes.is_some() || self.skip.is_some() || self.pipeline.is_some() {
             options.preset.clone_from(&self.preset);

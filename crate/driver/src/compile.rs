@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostic, Diagnostics, Language, Sources, Span, Stage};
-use shaderlens_passes::{Context, Format, Plan, Target};
+use shaderlens_passes::{Context, Format, Level, Plan, Target};
 use shaderlens_preprocess::{IncludeRequest, Preprocessed, Record, preprocess};
 
 use crate::{Compilation, Host, Phase, Request, RequestError, Shader, StepKind, files};
@@ -60,7 +60,9 @@ impl Driver<'_> {
             self.check(Phase::Link)?;
         }
         let Some(target) = options.target() else { return Ok(()) };
-        for step in &plan.steps {
+        self.check_constants();
+        self.check(Phase::Output)?;
+        for step in plan.steps.iter().filter(|step| step.pass.level() == Level::Ast) {
             self.run_pass(step, target);
             self.check(Phase::Output)?;
         }
@@ -150,14 +152,20 @@ impl Driver<'_> {
     }
 
     fn verify(&mut self, index: usize, after: StepKind) {
-        if (self.host.verify || cfg!(debug_assertions))
+        if self.verifies()
             && let Err(violation) = shaderlens_passes::verify(&self.trees[index])
         {
-            let message = format!("`{}` left a tree that is not sound: {}", after.name(), violation.message);
-            self.diagnostics
-                .error(violation.span, message)
-                .note("this is a fault in shaderlens; please report it");
+            self.report_unsound(violation.span, after, "tree", &violation.message);
         }
+    }
+
+    pub(crate) fn verifies(&self) -> bool {
+        self.host.verify || cfg!(debug_assertions)
+    }
+
+    pub(crate) fn report_unsound(&mut self, span: Span, after: StepKind, what: &str, fault: &str) {
+        let message = format!("`{}` left a {what} that is not sound: {fault}", after.name());
+        self.diagnostics.error(span, message).note("this is a fault in shaderlens; please report it");
     }
 
     pub(crate) fn now(&self) -> Duration {

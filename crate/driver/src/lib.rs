@@ -8,6 +8,7 @@ mod compilation;
 mod compile;
 mod diff;
 mod files;
+mod optimize;
 mod output;
 mod request;
 mod trace;
@@ -18,7 +19,8 @@ pub use files::{included_path, stage_of_name};
 pub use request::{Clock, FORMATS, File, Host, Options, Reader, Request, RequestError, Role, formats_of};
 pub use shaderlens_interface::Reflection;
 pub use shaderlens_lower::Target as VulkanVersion;
-pub use shaderlens_passes::{Format, GlslVersion, Level, PASSES, PRESETS, Pass, Preset, Target};
+pub use shaderlens_opt::Specialization;
+pub use shaderlens_passes::{FREEZE, Format, GlslVersion, Level, PASSES, PRESETS, Pass, Preset, Target};
 pub use trace::{Step, StepKind};
 
 /// The compiler's release.

@@ -4,8 +4,8 @@ use shaderlens_base::Listing;
 use shaderlens_passes::{Format, Plan};
 use shaderlens_print as print;
 
-use crate::VulkanVersion;
 use crate::compile::Driver;
+use crate::{StepKind, VulkanVersion};
 
 impl Driver<'_> {
     pub(crate) fn write(&mut self, index: usize, format: Format, plan: &Plan) {
@@ -18,19 +18,20 @@ impl Driver<'_> {
             Format::Glsl => print::glsl(tree, &self.sources, &print::Options { compact: plan.compact }),
             Format::Ast => print::tree(tree),
             Format::AstJson => print::tree_json(tree, &self.sources),
-            _ => return self.write_spirv(index, format),
+            _ => return self.write_spirv(index, format, plan),
         };
         self.shaders[index].text = Some(text);
     }
 
-    fn write_spirv(&mut self, index: usize, format: Format) {
+    fn write_spirv(&mut self, index: usize, format: Format, plan: &Plan) {
         let start = self.now();
         let options = shaderlens_lower::Options { target: self.request.options.vulkan };
         let Some(mut module) = shaderlens_lower::lower(&self.trees[index], &options, &mut self.diagnostics)
         else {
             return;
         };
-        let time = self.now().saturating_sub(start);
+        self.trace_module(index, StepKind::Lower, start, Some(&module), Vec::new());
+        self.optimize(index, &mut module, plan);
         if self.request.options.debug {
             module.add_debug_info(&self.sources);
         }
@@ -38,6 +39,5 @@ impl Driver<'_> {
         shader.vulkan = Some(VulkanVersion::of(module.version));
         shader.spirv = Some(module.to_words());
         shader.text = (format == Format::SpirvAsm).then(|| module.to_listing());
-        self.trace_lowering(index, time, module);
     }
 }

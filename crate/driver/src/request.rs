@@ -7,7 +7,7 @@ use std::time::Duration;
 use shaderlens_base::{Dialect, Stage, Version, limits};
 use shaderlens_passes::{Format, GlslVersion, Pass, Plan, Selection, Target};
 
-use crate::VulkanVersion;
+use crate::{Specialization, VulkanVersion};
 
 /// The formats that this release writes.
 pub const FORMATS: &[Format] = &[
@@ -83,6 +83,10 @@ pub struct Options {
     pub debug: bool,
     /// Whether a check leaves out what only linking finds. A program that is written out is always linked.
     pub no_link: bool,
+    /// Whether the optimiser runs.
+    pub optimize: bool,
+    /// The specialisation constants that become ordinary ones, with their values.
+    pub constants: Vec<Specialization>,
     /// A named set of passes to add.
     pub preset: Option<String>,
     /// Passes to add.
@@ -115,8 +119,15 @@ impl Request {
         if !FORMATS.contains(&target.format) {
             return Err(RequestError(format!("this release has no format `{}`", target.format)));
         }
-        let Options { preset, passes, skip, pipeline, .. } = &self.options;
-        let selection = Selection { preset: preset.as_deref(), passes, skip, pipeline: pipeline.as_deref() };
+        let Options { preset, passes, skip, pipeline, optimize, constants, .. } = &self.options;
+        let selection = Selection {
+            preset: preset.as_deref(),
+            passes,
+            skip,
+            pipeline: pipeline.as_deref(),
+            optimize: *optimize,
+            has_constants: !constants.is_empty(),
+        };
         shaderlens_passes::plan(target, &selection).map_err(|error| RequestError(error.0))
     }
 

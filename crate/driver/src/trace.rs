@@ -123,13 +123,28 @@ impl Driver<'_> {
         steps.push(Step { kind, changed, time, size, remarks, snapshot });
     }
 
-    /// Adds the step that made `module`, which is kept if anyone is tracing.
-    pub(crate) fn trace_lowering(&mut self, index: usize, time: Duration, module: Module) {
+    /// Adds a step on the IR, if anyone is tracing. `changed` is the module, unless the step left it as it was.
+    pub(crate) fn trace_module(
+        &mut self,
+        index: usize,
+        kind: StepKind,
+        start: Duration,
+        changed: Option<&Module>,
+        remarks: Vec<Remark>,
+    ) {
         if self.host.trace.is_some() {
-            let (size, snapshot) = (module.code_size() as u32, Some(Snapshot::Module(Box::new(module))));
-            let step =
-                Step { kind: StepKind::Lower, changed: true, time, size, remarks: Vec::new(), snapshot };
-            self.shaders[index].steps.push(step);
+            let time = self.now().saturating_sub(start);
+            let steps = &mut self.shaders[index].steps;
+            let size = changed.map(|module| module.code_size() as u32).or(steps.last().map(|step| step.size));
+            let snapshot = changed.map(|module| Snapshot::Module(Box::new(module.clone())));
+            steps.push(Step {
+                kind,
+                changed: changed.is_some(),
+                time,
+                size: size.unwrap_or(0),
+                remarks,
+                snapshot,
+            });
         }
     }
 }
@@ -162,6 +177,14 @@ impl Shader {
             Snapshot::Tree(tree) => Some(&**tree),
             Snapshot::Module(_) => None,
         })
+    }
+
+    /// The module after a step, if the shader is lowered by then.
+    pub fn module_at(&self, step: usize) -> Option<&Module> {
+        match self.snapshots(step).next()? {
+            Snapshot::Module(module) => Some(module),
+            Snapshot::Tree(_) => None,
+        }
     }
 }
 

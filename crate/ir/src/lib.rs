@@ -13,16 +13,23 @@
 mod annotation;
 mod binary;
 mod constant;
+mod copy;
 mod debug;
+mod flow;
 mod instruction;
+mod meaning;
 mod module;
 mod operand;
 mod order;
 mod text;
+mod verify;
 
 pub use annotation::Annotation;
 pub use constant::Number;
+pub use flow::{Block, BlockId, Flow};
 pub use instruction::{Id, Instruction, Marks, Role};
+pub use meaning::{Meaning, Operation};
 pub use module::{Module, Section, Version};
 pub use operand::{Operand, Text};
 pub use spirv;
+pub use verify::Violation;

@@ -5,6 +5,7 @@
 
 mod context;
 mod normalize;
+mod optimizer;
 mod pass;
 mod plan;
 mod preset;
@@ -16,6 +17,7 @@ mod verify;
 mod vulkan;
 
 pub use context::Context;
+pub use optimizer::FREEZE;
 pub use pass::{Level, Pass};
 pub use plan::{Plan, PlanError, Selection, Step, plan};
 pub use preset::{PRESETS, Preset};

@@ -2,6 +2,7 @@
 
 use shaderlens_ast::Ast;
 use shaderlens_base::named_enum;
+use shaderlens_opt::Editor;
 
 use crate::{Context, PASSES, Targets};
 
@@ -20,10 +21,12 @@ pub(crate) enum Run {
     Shader(fn(&mut Ast, &mut Context<'_>) -> bool),
     /// Edits the trees of all stages together.
     Program(fn(&mut [Ast], &mut Context<'_>) -> bool),
+    /// Edits one shader's module, through an editor that knows whether it did.
+    Module(fn(&mut Editor<'_>)),
 }
 
 /// A pass, with all that users are told about it.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Pass {
     /// The name that `--passes` takes.
     pub name: &'static str,
@@ -56,6 +59,15 @@ impl Pass {
     pub fn level(&self) -> Level {
         match self.run {
             Run::Shader(_) | Run::Program(_) => Level::Ast,
+            Run::Module(_) => Level::Ir,
+        }
+    }
+
+    /// For a pass on the IR, the function that [`Editor::run`] takes.
+    pub fn on_module(&self) -> Option<fn(&mut Editor<'_>)> {
+        match self.run {
+            Run::Module(run) => Some(run),
+            Run::Shader(_) | Run::Program(_) => None,
         }
     }
 
@@ -69,6 +81,7 @@ impl Pass {
         match self.run {
             Run::Shader(run) => shaders.iter_mut().fold(false, |changed, ast| run(ast, context) | changed),
             Run::Program(run) => run(shaders, context),
+            Run::Module(_) => false,
         }
     }
 }
@@ -81,6 +94,10 @@ impl Pass {
 
     pub(crate) const fn program(name: &'static str, run: fn(&mut [Ast], &mut Context<'_>) -> bool) -> Self {
         Self::new(name, Run::Program(run))
+    }
+
+    pub(crate) const fn module(name: &'static str, run: fn(&mut Editor<'_>)) -> Self {
+        Self::new(name, Run::Module(run)).only(Targets::SPIRV)
     }
 
     /// A pass that keeps results, and can be chosen for any target but runs only then.

@@ -5,7 +5,8 @@ use std::fmt;
 use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostics, Span, closest_name};
 
-use crate::{Context, PASSES, PRESETS, Pass, Preset, Target};
+use crate::optimizer::{FREEZE, SCHEDULE};
+use crate::{Context, Level, PASSES, PRESETS, Pass, Preset, Target, Targets};
 
 /// The user's choices. The default is the target's own passes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +20,10 @@ pub struct Selection<'a> {
     /// `--pipeline`: the passes in order, in place of the target's own. Only what one of them or the target
     /// cannot do without is added.
     pub pipeline: Option<&'a [String]>,
+    /// `-O`: whether the optimiser's schedule is added.
+    pub optimize: bool,
+    /// Whether `--constant` gives any values, which takes a pass.
+    pub has_constants: bool,
 }
 
 /// Why a [`Selection`] makes no sense. It is the call's fault, not the shader's.
@@ -76,14 +81,25 @@ pub fn plan(target: Target, selection: &Selection<'_>) -> Result<Plan, PlanError
     let skipped = selection.skip.iter().map(|name| find_pass(name)).collect::<Result<_, _>>()?;
     let mut planner = Planner { target, skipped, steps: Vec::with_capacity(PASSES.len()) };
     let added = planner.choose(selection.passes)?;
+    for (flag, is_given) in [("-O", selection.optimize), ("--constant", selection.has_constants)] {
+        if is_given && !Targets::SPIRV.includes(target) {
+            return Err(PlanError(format!("`{flag}` is for SPIR-V, and not for {} output", target.format)));
+        }
+    }
     match selection.pipeline {
-        Some(_) if preset.is_some() || !added.is_empty() => {
+        Some(_) if preset.is_some() || !added.is_empty() || selection.optimize => {
             return Err(PlanError(
-                "a pipeline names every pass, so it takes no preset or added passes".into(),
+                "a pipeline names every pass, so it takes no `-O`, preset or added passes".into(),
             ));
         }
         Some(pipeline) => planner.follow(&planner.choose(pipeline)?),
         None => planner.extend_defaults(&added, preset),
+    }
+    if selection.optimize {
+        planner.add_schedule()?;
+    }
+    if selection.has_constants {
+        planner.add_freezing()?;
     }
     let mut steps = planner.steps;
     shaderlens_base::sort_by_key(&mut steps, |step| step.pass.level() as u64);
@@ -162,6 +178,23 @@ impl Planner {
         }
     }
 
+    /// Puts the schedule of `-O` last. A pass that is in it runs only where the schedule has it.
+    fn add_schedule(&mut self) -> Result<(), PlanError> {
+        self.steps.retain(|step| !SCHEDULE.contains(&step.pass.name));
+        SCHEDULE.iter().try_for_each(|name| find_pass(name).map(|index| self.push(index, Demand::Wanted)))
+    }
+
+    fn add_freezing(&mut self) -> Result<(), PlanError> {
+        let index = find_pass(FREEZE)?;
+        if self.skipped.contains(&index) {
+            return Err(PlanError(format!("`{FREEZE}` is skipped, but `--constant` needs it")));
+        }
+        if !self.steps.iter().any(|step| step.pass.name == FREEZE) {
+            self.steps.insert(0, Step { pass: &PASSES[index], skipped_despite: None });
+        }
+        Ok(())
+    }
+
     fn push_with_needs(&mut self, index: usize, demand: Demand) {
         for need in needs_of(&PASSES[index]) {
             if !self.steps.iter().any(|step| step.pass.name == PASSES[need].name) {
@@ -174,8 +207,9 @@ impl Planner {
     fn push(&mut self, index: usize, demand: Demand) {
         let skipped_despite = match demand {
             _ if !self.skipped.contains(&index) => None,
-            Demand::NeededBy(dependant) => Some(dependant),
-            Demand::Wanted => return,
+            // A pass on the IR does less without those that it needs, but nothing wrong.
+            Demand::NeededBy(dependant) if PASSES[index].level() == Level::Ast => Some(dependant),
+            _ => return,
         };
         self.steps.push(Step { pass: &PASSES[index], skipped_despite });
     }

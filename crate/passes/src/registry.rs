@@ -1,9 +1,18 @@
 //! Every pass, in the order in which they run.
 
+use crate::optimizer::IR_PASSES;
 use crate::{Pass, Targets, normalize, tidy, vulkan};
 
 /// Every pass, in the order in which they run.
-pub static PASSES: &[Pass] = &[
+pub static PASSES: &[Pass] = &{
+    let mut passes = [TREE_PASSES[0]; TREE_PASSES.len() + IR_PASSES.len()];
+    let (tree, ir) = passes.split_at_mut(TREE_PASSES.len());
+    tree.copy_from_slice(TREE_PASSES);
+    ir.copy_from_slice(IR_PASSES);
+    passes
+};
+
+const TREE_PASSES: &[Pass] = &[
     Pass::shader("prune-unused-functions", tidy::prune_unused_functions)
         .does("Removes the functions that `main` never reaches.")
         .because("A shader built from a library calls few of the functions that it holds.")

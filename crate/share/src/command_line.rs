@@ -31,11 +31,13 @@ impl Program {
             flag("--to", Some(format));
             flag("--glsl-version", options.glsl_version.as_deref());
             flag("--target", options.target.as_deref());
+            options.constants.iter().for_each(|constant| flag("--constant", Some(constant)));
             flag("--preset", options.preset.as_deref());
             flag("--passes", list(&options.passes).as_deref());
             flag("--skip", list(&options.skip).as_deref());
             flag("--pipeline", options.pipeline.as_ref().map(|names| names.join(",")).as_deref());
             flag("-o", (format == "spirv").then_some(if shaders.len() > 1 { "out" } else { "out.spv" }));
+            line += if options.optimize { " -O" } else { "" };
             line += if options.debug { " -g" } else { "" };
         }
         Ok(line)

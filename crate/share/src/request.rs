@@ -1,7 +1,7 @@
 //! Reads the words of a [`Program`] as a request to the driver.
 
 use shaderlens_base::{Dialect, Stage, Version};
-use shaderlens_driver::{self as driver, Request, RequestError, Role};
+use shaderlens_driver::{self as driver, Request, RequestError, Role, Specialization};
 
 use crate::{File, Options, Program};
 
@@ -46,6 +46,8 @@ impl Options {
             include_dirs: self.include_dirs.clone(),
             debug: self.debug,
             no_link: false,
+            optimize: self.optimize,
+            constants: self.constants.iter().map(|word| parse_constant(word)).collect::<Result<_, _>>()?,
             preset: self.preset.clone(),
             passes: self.passes.clone(),
             skip: self.skip.clone(),
@@ -61,6 +63,15 @@ fn choose<T>(
 ) -> Result<Option<T>, RequestError> {
     let Some(word) = word else { return Ok(None) };
     read(word).map(Some).ok_or_else(|| RequestError(format!("this release has no {what} `{word}`")))
+}
+
+fn parse_constant(word: &str) -> Result<Specialization, RequestError> {
+    let read = |(id, value): (&str, &str)| Some(Specialization { id: id.parse().ok()?, value: value.into() });
+    word.split_once('=').and_then(read).ok_or_else(|| {
+        RequestError(format!(
+            "a constant is given as ID=VALUE with its `constant_id`, such as 0=1.5, not `{word}`"
+        ))
+    })
 }
 
 /// Reads `450`, `300`, `300es` or `300 es`.

@@ -83,6 +83,12 @@ pub struct Options {
     /// Whether SPIR-V carries the source and its line numbers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub debug: bool,
+    /// Whether the optimiser runs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub optimize: bool,
+    /// Values for specialisation constants, each `ID=VALUE`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub constants: Vec<String>,
     /// A named set of passes to add.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub preset: Option<String>,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use shaderlens_base::{Diagnostic, Listing, Remark};
-use shaderlens_driver::{Compilation, Options, PASSES, Pass, Request, Shader, Step};
+use shaderlens_driver::{Compilation, FREEZE, Level, Options, PASSES, Pass, Request, Shader, Step};
 use shaderlens_share::SourceRange;
 
 use crate::offsets::SourceOffsets;
@@ -74,7 +74,7 @@ pub struct ShaderSummary {
     target: Option<&'static str>,
     /// The text that conditional directives leave out, as three numbers for each range: file, from and to.
     inactive: Vec<u32>,
-    /// `parse`, the tree passes, and for SPIR-V `lower`. After an error the rest are missing.
+    /// `parse`, the tree passes, and for SPIR-V `lower` and the passes on the IR. After an error the rest are missing.
     steps: Vec<StepSummary>,
 }
 
@@ -180,6 +180,10 @@ fn cause(pass: &Pass, later: &[Step], options: &Options) -> Option<String> {
         "the target needs it".into()
     } else if chosen.any(|name| name == pass.name) {
         "it was chosen".into()
+    } else if pass.name == FREEZE {
+        "`--constant` needs it".into()
+    } else if options.optimize && pass.level() == Level::Ir {
+        "it comes with `-O`".into()
     } else if let Some(dependant) = later.find(|other| other.needs.contains(&pass.name)) {
         format!("`{}` needs it", dependant.name)
     } else if pass.default_for.includes(target) {

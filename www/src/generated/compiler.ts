@@ -240,6 +240,14 @@ includeDirs?: Array<string>,
  */
 debug?: boolean,
 /**
+ * Whether the optimiser runs.
+ */
+optimize?: boolean,
+/**
+ * Values for specialisation constants, each `ID=VALUE`.
+ */
+constants?: Array<string>,
+/**
  * A named set of passes to add.
  */
 preset?: string,
@@ -410,7 +418,7 @@ target?: string,
  */
 inactive: Array<number>,
 /**
- * `parse`, the tree passes, and for SPIR-V `lower`. After an error the rest are missing.
+ * `parse`, the tree passes, and for SPIR-V `lower` and the passes on the IR. After an error the rest are missing.
  */
 steps: Array<StepSummary>, };
 

@@ -1,0 +1,57 @@
+//! Runs the passes on the IR.
+
+use shaderlens_base::Span;
+use shaderlens_ir::Module;
+use shaderlens_opt::Editor;
+use shaderlens_passes::Plan;
+
+use crate::StepKind;
+use crate::compile::Driver;
+
+impl Driver<'_> {
+    /// Runs the plan's passes on the module of shader `index`, until one reports an error.
+    pub(crate) fn optimize(&mut self, index: usize, module: &mut Module, plan: &Plan) {
+        self.verify_module(module, StepKind::Lower);
+        for (pass, run) in plan.steps.iter().filter_map(|step| Some((step.pass, step.pass.on_module()?))) {
+            if self.diagnostics.has_errors() {
+                return;
+            }
+            let (start, mut remarks) = (self.now(), Vec::new());
+            let kept = self.host.trace.map(|_| &mut remarks);
+            let changed =
+                Editor::new(module, &self.request.options.constants, &mut self.diagnostics, kept).run(run);
+            self.trace_module(index, StepKind::Pass(pass), start, changed.then_some(module), remarks);
+            if changed {
+                self.verify_module(module, StepKind::Pass(pass));
+            }
+        }
+    }
+
+    fn verify_module(&mut self, module: &Module, after: StepKind) {
+        if self.verifies()
+            && let Err(violation) = module.verify()
+        {
+            self.report_unsound(
+                module[violation.instruction].span,
+                after,
+                "module",
+                &violation.describe(module),
+            );
+        }
+    }
+
+    /// Reports each `--constant` that no stage has.
+    pub(crate) fn check_constants(&mut self) {
+        let given = &self.request.options.constants;
+        if given.is_empty() {
+            return;
+        }
+        let declared =
+            self.trees.iter().flat_map(|tree| shaderlens_interface::reflect(tree).specialization_constants);
+        let declared: Vec<_> = declared.filter_map(|constant| constant.constant_id).collect();
+        for constant in given.iter().filter(|constant| !declared.contains(&constant.id)) {
+            let message = format!("no specialisation constant has the id {}", constant.id);
+            self.diagnostics.error(Span::NONE, message);
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Copying instructions and their names.
+
+use smallvec::SmallVec;
+
+use crate::{Id, Instruction, Module, Operand};
+
+impl Module {
+    /// A copy of `id`, with its source, name and decorations, that has no place yet and holds nothing.
+    pub fn duplicate(&mut self, id: Id) -> Id {
+        let Instruction { op, ty, span, marks, role, name, .. } = self[id];
+        let operands = SmallVec::<[Operand; 8]>::from_slice(self.operands(id));
+        let copy = self.create(op, ty, &operands, span);
+        (self[copy].marks, self[copy].role, self[copy].name) = (marks, role, name);
+        let annotations: Vec<_> =
+            self.annotations(id).map(|each| (each.op, each.operands.to_vec())).collect();
+        annotations.iter().for_each(|(op, operands)| self.annotate(copy, *op, operands));
+        copy
+    }
+
+    /// Gives `id` the name of `source`, unless it has one.
+    pub fn inherit_name(&mut self, id: Id, source: Id) {
+        self[id].name = self[id].name.or(self[source].name);
+    }
+}

@@ -1,0 +1,185 @@
+//! What a pass works through: the module, with the means to replace values and to say what changed.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use shaderlens_base::{Diagnostics, Remark};
+use shaderlens_ir::{Id, Marks, Module, Operand, Section};
+use smallvec::SmallVec;
+use spirv::Op;
+
+use crate::support::table::Table;
+
+pub(crate) type Operands = SmallVec<[Operand; 8]>;
+
+/// A value for a specialisation constant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Specialization {
+    /// Its `constant_id`.
+    pub id: u32,
+    /// The value as the user wrote it, since only the constant's type says how to read it.
+    pub value: String,
+}
+
+/// A module that a pass is changing.
+pub struct Editor<'a> {
+    module: &'a mut Module,
+    pub(crate) specializations: &'a [Specialization],
+    pub(crate) diagnostics: &'a mut Diagnostics,
+    remarks: Option<&'a mut Vec<Remark>>,
+    /// How many changes were made so far.
+    pub(crate) changes: usize,
+    /// What stands for each id that was replaced. The IR has no lists of uses, so they are updated in one sweep.
+    replacements: Table<Option<Id>>,
+}
+
+impl<'a> Editor<'a> {
+    /// An editor that adds a remark for each change to `remarks`, if someone is tracing.
+    pub fn new(
+        module: &'a mut Module,
+        specializations: &'a [Specialization],
+        diagnostics: &'a mut Diagnostics,
+        remarks: Option<&'a mut Vec<Remark>>,
+    ) -> Self {
+        Self { module, specializations, diagnostics, remarks, changes: 0, replacements: Table::default() }
+    }
+
+    /// Runs a pass, and returns whether it changed anything.
+    pub fn run(mut self, pass: fn(&mut Editor<'_>)) -> bool {
+        pass(&mut self);
+        self.update_all_uses();
+        self.changes != 0
+    }
+
+    /// Counts a change, and says whether it wants a remark. Use [`change!`].
+    #[inline]
+    pub(crate) fn count_change(&mut self) -> bool {
+        self.changes += 1;
+        self.remarks.is_some()
+    }
+
+    #[cold]
+    pub(crate) fn add_remark(&mut self, about: Id, message: String) {
+        if let Some(remarks) = &mut self.remarks {
+            remarks.push(Remark { span: self.module[about].span, message });
+        }
+    }
+
+    /// How a remark names `id`: by its name, or else by its opcode.
+    pub(crate) fn describe(&self, id: Id) -> impl fmt::Display {
+        fmt::from_fn(move |f| match (self.name(id), self.operands(id)) {
+            (Some(name), _) if !name.is_empty() => write!(f, "`{name}`"),
+            (_, [_, Operand::GlslStd450Op(function), ..]) => write!(f, "`{function:?}`"),
+            _ => write!(f, "`Op{:?}`", self[id].op),
+        })
+    }
+
+    /// Removes `old`, and has its uses take `new`, which also takes over its name.
+    pub(crate) fn replace(&mut self, old: Id, new: Id) {
+        let new = self.current(new);
+        self.replacements.set(old, Some(new));
+        self.pass_name(old, new);
+        self.remove(old);
+    }
+
+    pub(crate) fn needs_copy(&self, old: Id, new: Id) -> bool {
+        (self[old].marks - self[new].marks).contains(Marks::NON_UNIFORM)
+            && self[old].op != Op::Phi
+            && !self[new].op.is_constant()
+    }
+
+    /// Names `value` after `source`, if it is a nameless result of an instruction in a function.
+    pub(crate) fn pass_name(&mut self, source: Id, value: Id) {
+        if self.parent(value) != Some(Section::Globals.id()) {
+            self.inherit_name(value, source);
+        }
+    }
+
+    /// What stands for `id` now.
+    #[inline]
+    pub(crate) fn current(&mut self, id: Id) -> Id {
+        let Some(mut last) = self.replacements.get(id) else { return id };
+        while let Some(next) = self.replacements.get(last) {
+            last = next;
+        }
+        // The whole chain is shortened, so that it is walked once.
+        let mut at = id;
+        while let Some(next) = self.replacements.get(at).filter(|&next| next != last) {
+            self.replacements.set(at, Some(last));
+            at = next;
+        }
+        last
+    }
+
+    /// Brings the operands of `id` up to date. A pass that walks in order calls this as it comes to `id`.
+    #[inline]
+    pub(crate) fn update_uses(&mut self, id: Id) {
+        if !self.replacements.is_empty() {
+            for position in 0..self.operands(id).len() {
+                if let Operand::Id(used) = self.operands(id)[position]
+                    && self.replacements.get(used).is_some()
+                {
+                    self.operands_mut(id)[position] = self.current(used).into();
+                }
+            }
+        }
+    }
+
+    pub(crate) fn update_all_uses(&mut self) {
+        if !self.replacements.is_empty() {
+            self.code().into_iter().for_each(|id| self.update_uses(id));
+            self.replacements = Table::default();
+        }
+    }
+
+    /// The instructions in blocks, as they are written. Apart from phis, each comes after those that it uses.
+    pub(crate) fn code(&self) -> Vec<Id> {
+        let mut code = Vec::with_capacity(self.bound().min(4096));
+        for function in self.section(Section::Functions) {
+            self.blocks(function).for_each(|label| code.extend(self.children(label)));
+        }
+        code
+    }
+
+    /// Makes `id` another operation with a result of the same type.
+    pub(crate) fn rewrite(&mut self, id: Id, op: Op, operands: &[Operand]) {
+        let ty = self[id].ty;
+        self.define(id, op, ty, operands);
+    }
+
+    pub(crate) fn move_before(&mut self, place: Id, id: Id) {
+        self.remove(id);
+        if let Some(parent) = self.parent(place) {
+            let previous = self.previous(place);
+            self.insert(parent, previous, id);
+        }
+    }
+}
+
+impl Deref for Editor<'_> {
+    type Target = Module;
+
+    #[inline]
+    fn deref(&self) -> &Module {
+        self.module
+    }
+}
+
+impl DerefMut for Editor<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Module {
+        self.module
+    }
+}
+
+/// `change!(editor, id, "format", arguments...)` records a change to `id`, and formats it only for a trace.
+macro_rules! change {
+    ($editor:expr, $id:expr, $($message:tt)*) => {
+        if $editor.count_change() {
+            let message = format!($($message)*);
+            $editor.add_remark($id, message);
+        }
+    };
+}
+
+pub(crate) use change;
