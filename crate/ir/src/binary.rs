@@ -31,7 +31,7 @@ impl Module {
                         writer.write(words, annotation.op, [None, Some(id)], annotation.operands);
                     });
                 }
-                if section == Section::Functions {
+                if self[outer].op == Op::Function {
                     words.push(1 << 16 | Op::FunctionEnd as u32);
                 }
             }

@@ -200,6 +200,8 @@ impl Lowerer<'_> {
                 field.qualifiers.flags | all.qualifiers.flags,
             );
             self.mark_relaxed(id, is_relaxed(field.qualifiers.precision));
+            let block = if class == StorageClass::Input { "gl_in" } else { "gl_out" };
+            self.name(id, &[block, builtin.name()].join("."));
             id
         });
         let mut place = Place::memory(id, class, all.ty, Form::Plain).qualified(&field.qualifiers);
