@@ -4,17 +4,21 @@
 //! one public function, which returns whether it changed anything, and one row in [`PASSES`].
 
 mod context;
+mod coordinates;
+mod minify;
 mod normalize;
 mod optimizer;
 mod pass;
 mod plan;
 mod preset;
 mod registry;
+mod safety;
 mod support;
 mod target;
 mod tidy;
 mod verify;
 mod vulkan;
+mod workaround;
 
 pub use context::Context;
 pub use optimizer::FREEZE;

@@ -140,6 +140,10 @@ impl Pass {
         Self { required_for, ..self.by_default(required_for) }
     }
 
+    pub(crate) const fn changing_results(self) -> Self {
+        Self { changes_results: true, ..self }
+    }
+
     /// Changes the shader's interface to Vulkan's, so it would break a shader that is written for OpenGL again.
     pub(crate) const fn for_vulkan(self) -> Self {
         self.required(Targets::VULKAN).only(Targets::VULKAN.union(Targets::TREE))

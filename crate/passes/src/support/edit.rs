@@ -2,6 +2,7 @@
 
 use shaderlens_ast::{Ast, ExprId, ExprKind, Loop, StmtId, StmtKind, VariableId};
 use shaderlens_base::List;
+use shaderlens_types::{Flags, Type};
 use smallvec::SmallVec;
 
 /// The expressions under `roots` for which `test` holds, each before those inside it.
@@ -46,6 +47,47 @@ pub(crate) fn operands(ast: &Ast, expr: ExprId) -> SmallVec<[ExprId; 4]> {
     let mut operands = SmallVec::new();
     ast.for_each_operand(expr, |operand| operands.push(operand));
     operands
+}
+
+/// Whether a value of type `ty` can be assigned whole.
+pub(crate) fn can_copy(ast: &Ast, ty: Type) -> bool {
+    let facts = ast.facts(ty);
+    let is_block = matches!(ast.innermost(ty), Type::Struct(id) if ast[id].block.is_some());
+    let is_unsized = ast.dimensions(ty).any(|size| size.count().is_none());
+    !(facts.has_opaque
+        || is_block
+        || is_unsized
+        || facts.has_array && !ast.language.version.at_least(300, 120))
+}
+
+/// Takes the initialiser away from `variable`, and returns an assignment that does its work.
+pub(crate) fn take_initializer(ast: &mut Ast, variable: VariableId) -> Option<ExprId> {
+    let init = ast[variable].init.take()?;
+    ast[variable].qualifiers.flags -= Flags::CONST;
+    // Braces are allowed only in a declaration.
+    let mut pending = vec![init];
+    while let Some(expr) = pending.pop() {
+        if let ExprKind::InitializerList(operands) = ast[expr].kind {
+            ast[expr].kind = ExprKind::Construct(operands);
+            pending.extend(&ast[operands]);
+        }
+    }
+    let build = ast.build(ast[variable].span.to(ast[init].span));
+    Some(build.assign(None, build.variable(variable), init))
+}
+
+/// How many elements of the array `variable` the shader reaches, if every use has a constant index.
+pub(crate) fn elements_used(ast: &Ast, variable: VariableId) -> Option<u32> {
+    let mut indices = Vec::new();
+    let uses = find_exprs(ast, &mut |expr| {
+        if let ExprKind::Index(base, index) = ast[expr].kind
+            && ast[base].kind == ExprKind::Variable(variable)
+        {
+            indices.extend(ast.constant_integer(index));
+        }
+        ast[expr].kind == ExprKind::Variable(variable)
+    });
+    (indices.len() == uses.len()).then(|| indices.into_iter().max().unwrap_or(0) as u32 + 1)
 }
 
 /// The statements of a block, or else `stmt` alone.

@@ -1,10 +1,11 @@
 //! Adding, finding and removing top-level declarations.
 
 use shaderlens_ast::{
-    Ast, Block, Field, LayoutEntry, LayoutKey, Packing, Qualifiers, StmtId, StmtKind, Variable, VariableId,
+    Ast, Block, Builder, Field, FunctionId, LayoutEntry, LayoutKey, Packing, Qualifiers, Stmt, StmtId,
+    StmtKind, Variable, VariableId,
 };
 use shaderlens_base::{List, Span};
-use shaderlens_types::{Storage, StructId, Type};
+use shaderlens_types::{Precision, Storage, StructId, Type};
 
 /// The variables that are declared outside functions, in order. An array that is declared again comes twice.
 pub(crate) fn globals(ast: &Ast) -> impl Iterator<Item = VariableId> {
@@ -29,6 +30,34 @@ pub(crate) fn insert_first(ast: &mut Ast, items: &[StmtId]) {
         |&&item: &&StmtId| matches!(ast[item].kind, StmtKind::Directive(_) | StmtKind::Precision(..));
     let position = ast.items.iter().take_while(is_preamble).count();
     ast.items.splice(position..position, items.iter().copied());
+}
+
+/// Functions that a pass adds, each under a key. They use nothing of the user's, and stand ahead of all that.
+#[derive(Default)]
+pub(crate) struct Helpers(Vec<(HelperKey, FunctionId)>);
+
+/// A helper's purpose, and the type and precision that it is for.
+pub(crate) type HelperKey = (&'static str, Type, Option<Precision>);
+
+impl Helpers {
+    /// The helper for `key`, which `make` builds the first time.
+    pub fn get(
+        &mut self,
+        ast: &mut Ast,
+        key: HelperKey,
+        make: &dyn Fn(&Builder<'_>) -> FunctionId,
+    ) -> FunctionId {
+        let known = self.0.iter().find(|(known, _)| *known == key).map(|&(_, function)| function);
+        known.unwrap_or_else(|| self.0.push_mut((key, make(&ast.build(Span::NONE)))).1)
+    }
+
+    /// Adds the definitions to the tree, in the order in which the helpers were made.
+    pub fn define(self, ast: &mut Ast) {
+        let build = ast.build(Span::NONE);
+        let items: Vec<_> =
+            self.0.iter().map(|&(_, function)| build.stmt(StmtKind::Function(function))).collect();
+        insert_first(ast, &items);
+    }
 }
 
 /// The definition of a struct, without variables.
@@ -101,3 +130,26 @@ pub(crate) fn retain_variables(
     }
     list.slice(start, list.len() - start)
 }
+
+/// The functions that are defined in the tree, with their bodies.
+pub(crate) fn definitions(ast: &Ast) -> Vec<(FunctionId, StmtId)> {
+    let definition = |&item: &StmtId| match ast[item].kind {
+        StmtKind::Function(function) => Some((function, ast[function].body?)),
+        _ => None,
+    };
+    ast.items.iter().filter_map(definition).collect()
+}
+
+/// Appends a declaration of its own for each variable that `stmt` declares, and one for the struct that it defines.
+pub(crate) fn separate(ast: &mut Ast, stmt: StmtId, output: &mut Vec<StmtId>, each: &mut EachDeclarator<'_>) {
+    let Stmt { kind: StmtKind::Declare { defines, variables }, span } = ast[stmt] else { return };
+    output.extend(defines.map(|id| define_struct(ast, id, span)));
+    for index in 0..variables.len() {
+        let single =
+            ast.build(span).stmt(StmtKind::Declare { defines: None, variables: variables.slice(index, 1) });
+        each(ast, ast[variables][index], single, output);
+    }
+}
+
+/// Appends the given declaration of one variable, and whatever goes around it.
+pub(crate) type EachDeclarator<'a> = dyn FnMut(&mut Ast, VariableId, StmtId, &mut Vec<StmtId>) + 'a;

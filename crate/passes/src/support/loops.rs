@@ -1,10 +1,10 @@
 //! Moves a loop's test and step into its body, where statements can be put before them.
 
-use shaderlens_ast::{Ast, Condition, ExprId, ExprKind, Loop, LoopKind, StmtId, StmtKind};
+use shaderlens_ast::{Ast, Condition, ExprId, Loop, LoopKind, StmtId, StmtKind};
 use shaderlens_base::Span;
 use shaderlens_types::{Storage, Type, UnaryOp};
 
-use super::edit::{Rewrite, unwrapped};
+use super::edit::{Rewrite, take_initializer, unwrapped};
 
 /// The expression that a loop tests.
 pub(crate) fn test_of(ast: &Ast, header: &Loop) -> Option<ExprId> {
@@ -66,14 +66,9 @@ pub(crate) fn open(
 /// `if (!test) break;`. A variable that the test declares is declared in `before`, since the step can read it.
 fn exit_unless(ast: &mut Ast, header: &Loop, before: &mut Vec<StmtId>) -> Option<StmtId> {
     let mut test = test_of(ast, header)?;
-    if let ExprKind::InitializerList(list) = ast[test].kind {
-        ast[test].kind = ExprKind::Construct(list);
-    }
     if let Some(Condition::Declare(variable)) = header.condition {
-        ast[variable].qualifiers.flags -= shaderlens_types::Flags::CONST;
-        let build = ast.build(ast[variable].span);
-        before.push(build.declare(variable, None));
-        test = build.assign(None, build.variable(variable), test);
+        test = take_initializer(ast, variable)?;
+        before.push(ast.build(ast[variable].span).declare(variable, None));
     }
     let build = ast.build(ast[test].span);
     Some(build.branch(build.unary(UnaryOp::Not, test), &[build.stmt(StmtKind::Break)], &[]))

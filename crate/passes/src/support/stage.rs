@@ -1,11 +1,12 @@
 //! The start and the end of a shader's run, and its built-in variables.
 
-use shaderlens_ast::{Ast, ExprId, ExprKind, Qualifiers, StmtId, StmtKind, Variable, VariableId};
-use shaderlens_base::Span;
+use shaderlens_ast::{Ast, Builder, ExprId, ExprKind, Qualifiers, StmtId, StmtKind, Variable, VariableId};
+use shaderlens_base::{Span, Stage};
 use shaderlens_builtins::{self as builtins, BuiltinType};
 use shaderlens_types::Type;
 
-use super::edit::{find_stmts_in, set_body, unwrapped};
+use super::edit::{find_exprs_in, find_stmts_in, set_body, unwrapped};
+use super::hoist::hoist;
 
 /// The variable for `builtin` in any of its spellings, if the shader mentions it.
 pub(crate) fn mentioned(ast: &Ast, builtin: builtins::Variable) -> Option<VariableId> {
@@ -57,6 +58,29 @@ pub(crate) fn append_to_main(ast: &mut Ast, stmts: &[StmtId]) {
     set_body(ast, body, &[&before, stmts].concat());
 }
 
+/// Runs what `make` builds whenever a vertex is complete: at the end of the shader, or before each `EmitVertex()`.
+pub(crate) fn finish_each_vertex(ast: &mut Ast, span: Span, make: &dyn Fn(&Builder<'_>) -> StmtId) {
+    use builtins::Function::{EmitStreamVertex, EmitVertex};
+    if ast.language.stage == Stage::Geometry {
+        let emits =
+            |ast: &Ast, expr| matches!(called_builtin(ast, expr), Some(EmitVertex | EmitStreamVertex));
+        hoist(ast, &emits, &mut |ast, expr, prelude| prelude.emit(make(&ast.build(ast[expr].span))));
+    } else {
+        let stmt = make(&ast.build(span));
+        append_to_main(ast, &[stmt]);
+    }
+}
+
+/// The last stage before the rasteriser, and its `builtin` output if it mentions that.
+pub(crate) fn rasterized(shaders: &mut [Ast], builtin: builtins::Variable) -> Option<(&mut Ast, VariableId)> {
+    let makes_vertices = |ast: &&mut Ast| {
+        matches!(ast.language.stage, Stage::Vertex | Stage::TessEvaluation | Stage::Geometry)
+    };
+    let ast = shaders.iter_mut().rfind(makes_vertices)?;
+    let variable = mentioned(ast, builtin).filter(|_| ast.main.is_some())?;
+    Some((ast, variable))
+}
+
 /// Makes `main` the last item, and returns its body.
 fn move_main_last(ast: &mut Ast) -> Option<StmtId> {
     let main = ast.main?;
@@ -66,7 +90,7 @@ fn move_main_last(ast: &mut Ast) -> Option<StmtId> {
     let later = &ast.items[position + 1..];
     let calls_main =
         &mut |expr: ExprId| matches!(ast[expr].kind, ExprKind::Call(callee, _) if callee == main);
-    if super::edit::find_exprs_in(ast, later, calls_main).is_empty() {
+    if find_exprs_in(ast, later, calls_main).is_empty() {
         ast.items.remove(position);
     } else {
         ast.items[position] = ast.build(Span::NONE).stmt(StmtKind::Prototype(main));

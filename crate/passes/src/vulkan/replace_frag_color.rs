@@ -1,13 +1,13 @@
 //! Turns `gl_FragColor` and `gl_FragData` into ordinary outputs at location 0.
 
-use shaderlens_ast::{ArraySize, Ast, ExprKind, LayoutKey, StmtKind, VariableId};
+use shaderlens_ast::{ArraySize, Ast, LayoutKey, StmtKind, VariableId};
 use shaderlens_base::{Extension, List, Stage};
 use shaderlens_builtins::Variable as Builtin;
 use shaderlens_types::{Flags, Storage, Type};
 
 use crate::Context;
 use crate::context::remark;
-use crate::support::edit::{find_exprs, find_uses};
+use crate::support::edit::{elements_used, find_uses};
 use crate::support::items::{insert_first, retain_variables, undeclare};
 use crate::support::stage::{append_to_main, mentioned};
 
@@ -66,21 +66,10 @@ fn declare(ast: &mut Ast, variable: VariableId, stem: &str, is_output: bool) {
 
 /// Cuts the array down to the elements that are used, if every use has a constant index.
 fn shrink(ast: &mut Ast, data: VariableId) {
-    let uses = find_uses(ast, data);
-    let mut indices = Vec::new();
-    find_exprs(ast, &mut |expr| {
-        if let ExprKind::Index(base, index) = ast[expr].kind
-            && ast[base].kind == ExprKind::Variable(data)
-        {
-            indices.extend(ast.constant_integer(index));
-        }
-        false
-    });
-    if indices.len() == uses.len() {
-        let count = indices.into_iter().max().unwrap_or(0) as u32 + 1;
+    if let Some(count) = elements_used(ast, data) {
         let ty = ast.arrays.intern(Type::VEC4, ArraySize::Fixed(count));
         ast[data].ty = ty;
-        uses.into_iter().for_each(|expr| ast[expr].ty = ty);
+        find_uses(ast, data).into_iter().for_each(|expr| ast[expr].ty = ty);
     }
 }
 

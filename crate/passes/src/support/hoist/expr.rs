@@ -1,11 +1,11 @@
 //! Takes one whole expression apart.
 
-use shaderlens_ast::{Ast, ExprId, ExprKind, StmtId, VariableId};
+use shaderlens_ast::{Ast, Constness, Expr, ExprId, ExprKind, StmtId, VariableId};
 use shaderlens_types::{BinaryOp, Direction, Flags, Storage, Type, UnaryOp};
 
 use super::Finish;
 use super::facts::{Fact, Facts};
-use crate::support::edit::operands;
+use crate::support::edit::{can_copy, operands};
 use crate::support::effects::direction;
 use crate::support::opaque::is_non_uniform;
 
@@ -30,6 +30,26 @@ impl Prelude<'_> {
         });
         self.facts.set(expr, self.facts.get(expr) & Fact::HAD_EFFECT);
         temporary
+    }
+
+    /// Makes `expr` cheap to copy, by saving it unless it is a constant or a variable.
+    pub fn simplify(&mut self, ast: &mut Ast, expr: ExprId) {
+        if ast[expr].constness == Constness::Runtime && !matches!(ast[expr].kind, ExprKind::Variable(_)) {
+            self.save(ast, expr);
+        }
+    }
+
+    /// Evaluates `expr` now as a statement. Its value is then what `result` holds, or else is saved.
+    pub fn run(&mut self, ast: &mut Ast, expr: ExprId, result: Option<VariableId>) {
+        if result.is_none() && ast[expr].ty != Type::Void {
+            self.save(ast, expr);
+            return;
+        }
+        ast.replace_expr(expr, |build, old| {
+            self.emit(build.evaluate(old));
+            result.map_or_else(|| build.bool(false), |result| build.variable(result))
+        });
+        self.facts.set(expr, self.facts.get(expr) & Fact::HAD_EFFECT);
     }
 
     /// Saves what must be evaluated now of the value `expr`, given whether side effects come before its use.
@@ -104,18 +124,8 @@ impl Prelude<'_> {
     }
 }
 
-/// Whether a temporary can be made from a value of type `ty`.
-fn can_copy(ast: &Ast, ty: Type) -> bool {
-    let facts = ast.facts(ty);
-    let is_block = matches!(ast.innermost(ty), Type::Struct(id) if ast[id].block.is_some());
-    let is_unsized = ast.dimensions(ty).any(|size| size.count().is_none());
-    !(facts.has_opaque
-        || is_block
-        || is_unsized
-        || facts.has_array && !ast.language.version.at_least(300, 120))
-}
-
-fn temporary_for(ast: &mut Ast, expr: ExprId) -> VariableId {
+/// A local variable, not yet declared, that can hold the value of `expr`.
+pub(crate) fn temporary_for(ast: &mut Ast, expr: ExprId) -> VariableId {
     let node = ast[expr];
     let temporary = ast.build(node.span).fresh_variable("temp", Storage::Local, node.ty, node.precision);
     if is_non_uniform(ast, expr) {
@@ -178,7 +188,7 @@ impl Lifter<'_> {
                 (0..list.len() - 1).for_each(|index| self.discard(ast, ast[list][index]));
                 let last = ast[list][list.len() - 1];
                 self.lift_as(ast, last, is_used);
-                ast[expr] = ast[last];
+                ast[expr] = Expr { span: ast[expr].span, ..ast[last] };
             }
             ExprKind::Conditional(condition, then, otherwise)
                 if is_wanted || [then, otherwise].iter().any(|&arm| self.has(arm, Fact::HOLDS_WANTED)) =>
@@ -243,14 +253,7 @@ impl Lifter<'_> {
             let build = ast.build(ast[argument].span);
             results.extend(place.map(|place| build.set(place, build.copy(argument))));
         }
-        if ast[call].ty == Type::Void {
-            ast.replace_expr(call, |build, old| {
-                self.prelude.emit(build.evaluate(old));
-                build.bool(false)
-            });
-        } else {
-            self.prelude.save(ast, call);
-        }
+        self.prelude.run(ast, call, None);
         self.prelude.output.extend(results);
     }
 

@@ -13,15 +13,17 @@
 mod expr;
 mod facts;
 
-use shaderlens_ast::{Arm, Ast, ExprId, Loop, StmtId, StmtKind, VariableId};
+use shaderlens_ast::{Arm, Ast, ExprId, Loop, StmtId, StmtKind};
 use shaderlens_base::{List, Span};
-use shaderlens_types::{Storage, StructId, Type};
+use shaderlens_types::{Storage, Type};
 
 use self::expr::Lifter;
-pub(crate) use self::expr::Prelude;
+pub(crate) use self::expr::{Prelude, temporary_for};
 use self::facts::Facts;
 use super::edit::{rewrite_stmts, unwrapped};
 use super::{items, loops};
+use crate::Context;
+use crate::context::remark;
 
 /// Whether a pass wants an expression.
 pub(crate) type Wants<'a> = dyn Fn(&Ast, ExprId) -> bool + 'a;
@@ -67,8 +69,13 @@ impl Hoister<'_, '_> {
                 self.lifter(ast, expr, output).lift(ast, expr);
                 output.push(stmt);
             }
-            StmtKind::Declare { defines, variables } => {
-                self.declaration(ast, defines, variables, span, output)
+            StmtKind::Declare { .. } => {
+                items::separate(ast, stmt, output, &mut |ast, variable, single, output| {
+                    if let Some(init) = ast[variable].init {
+                        self.lifter(ast, init, output).lift(ast, init);
+                    }
+                    output.push(single);
+                })
             }
             StmtKind::If { arms, otherwise } => self.chain(ast, arms, otherwise, span, output),
             StmtKind::Loop(header) => output.push(self.repeat(ast, header, span)),
@@ -80,26 +87,6 @@ impl Hoister<'_, '_> {
     fn lifter<'c>(&'c mut self, ast: &Ast, root: ExprId, output: &'c mut Vec<StmtId>) -> Lifter<'c> {
         self.facts.gather(ast, root, self.wants);
         Lifter { prelude: Prelude { output, facts: &mut self.facts }, finish: self.finish }
-    }
-
-    fn declaration(
-        &mut self,
-        ast: &mut Ast,
-        defines: Option<StructId>,
-        variables: List<VariableId>,
-        span: Span,
-        output: &mut Vec<StmtId>,
-    ) {
-        output.extend(defines.map(|id| items::define_struct(ast, id, span)));
-        for index in 0..variables.len() {
-            if let Some(init) = ast[ast[variables][index]].init {
-                self.lifter(ast, init, output).lift(ast, init);
-            }
-            output.push(
-                ast.build(span)
-                    .stmt(StmtKind::Declare { defines: None, variables: variables.slice(index, 1) }),
-            );
-        }
     }
 
     fn repeat(&mut self, ast: &mut Ast, header: Loop, span: Span) -> StmtId {
@@ -158,4 +145,9 @@ fn flat_chain(
         output.push(build.branch(build.variable(undecided), &stmts, &[]));
     }
     output.extend(otherwise.map(|otherwise| build.branch(build.variable(undecided), &otherwise, &[])));
+}
+
+/// Hoists for a pass that needs nothing done beyond that, and makes `message` the remark on each wanted expression.
+pub(crate) fn take_apart(ast: &mut Ast, context: &mut Context<'_>, wants: &Wants<'_>, message: &str) -> bool {
+    hoist(ast, wants, &mut |ast, expr, _| remark!(context, ast[expr].span, "{message}"))
 }
