@@ -84,7 +84,11 @@ pub fn gives_valid_spirv(shaders: &[Shader]) -> Verdict {
 
 /// Our GLSL for a program, in `version` or else in its own.
 pub fn glsl(shaders: &[Shader], version: Option<GlslVersion>) -> Verdict<Vec<Shader>> {
-    let compilation = build(shaders, Options { glsl_version: version, ..to(Format::Glsl) })?;
+    texts(&build(shaders, Options { glsl_version: version, ..to(Format::Glsl) })?)
+}
+
+/// The text of each stage.
+pub fn texts(compilation: &Compilation) -> Verdict<Vec<Shader>> {
     let output =
         |shader: &shaderlens_driver::Shader| Some(Shader::new(shader.language.stage, shader.text()?));
     compilation.shaders.iter().map(output).collect::<Option<_>>().ok_or_else(|| "there is no GLSL".into())

@@ -6,7 +6,7 @@ use shaderlens_judges::{Picture, Scene, Suite, Verdict, gl, vulkan};
 
 use crate::{compiler, script};
 
-fn cases() -> impl Iterator<Item = Case> {
+pub fn cases() -> impl Iterator<Item = Case> {
     ["draw", "regressions"].into_iter().flat_map(corpus::own)
 }
 

@@ -3,6 +3,7 @@
 mod compiler;
 mod compute;
 mod draw;
+mod effects;
 mod evaluator;
 mod glslang;
 mod judges;
@@ -11,6 +12,7 @@ mod layouts;
 mod limits;
 mod lookups;
 mod overloads;
+mod passes;
 mod reflection;
 mod script;
 mod threejs;

@@ -1,0 +1,152 @@
+//! The passes that are meant to keep results do so: alone, all together, as presets, and in seeded selections.
+//!
+//! A usual run draws a sample of the Khronos cases. The ignored tests draw them all, which takes about an hour.
+
+use std::collections::HashSet;
+
+use proptest::prelude::Rng;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+use shaderlens_driver::{Format, Level, Options, PASSES, PRESETS, Target};
+use shaderlens_judges::corpus::{self, Case};
+use shaderlens_judges::{Picture, Scene, Shader, Suite, Verdict, gl, spirv_tools, vulkan};
+
+use crate::{compiler, draw, khronos, script, threejs};
+
+/// Draws a program that has been compiled.
+pub type Draw<'a> = &'a dyn Fn(&Scene) -> Verdict<Picture>;
+
+/// A generator whose numbers depend only on `seed`.
+pub fn random(seed: &str) -> TestRng {
+    let mut bytes = [0u8; 32];
+    seed.bytes().enumerate().for_each(|(index, byte)| bytes[index % 32] ^= byte);
+    TestRng::from_seed(RngAlgorithm::ChaCha, &bytes)
+}
+
+fn keeping_results(format: Format) -> Vec<String> {
+    let target = Target { format, glsl_version: None };
+    let fits = |pass: &&shaderlens_driver::Pass| {
+        pass.level() == Level::Ast && pass.targets.includes(target) && !pass.changes_results && !pass.faulty
+    };
+    PASSES.iter().filter(fits).map(|pass| pass.name.to_owned()).collect()
+}
+
+/// All passes, each preset, a seeded selection, and a seeded pipeline in any order and with repeats.
+pub fn combinations(format: Format, seed: &str) -> Vec<Options> {
+    let (all, mut random) = (keeping_results(format), random(seed));
+    let some = all.iter().filter(|_| random.next_u32().is_multiple_of(2)).cloned().collect();
+    let shuffled = (0..all.len()).map(|_| all[random.next_u32() as usize % all.len()].clone()).collect();
+    let plain = || compiler::to(format);
+    let mut choices = vec![
+        Options { passes: all, ..plain() },
+        Options { passes: some, ..plain() },
+        Options { pipeline: Some(shuffled), ..plain() },
+    ];
+    choices.extend(PRESETS.iter().map(|preset| Options { preset: Some(preset.name.into()), ..plain() }));
+    choices
+}
+
+/// Each pass alone, and the combinations.
+pub fn choices(format: Format, seed: &str) -> Vec<Options> {
+    let alone = keeping_results(format)
+        .into_iter()
+        .map(|pass| Options { passes: vec![pass], ..compiler::to(format) });
+    alone.chain(combinations(format, seed)).collect()
+}
+
+/// Compiles `shaders` with each of `choices`, and gives every different output to `judge`.
+pub fn judge_each(shaders: &[Shader], choices: Vec<Options>, judge: &dyn Fn(Draw<'_>) -> Verdict) -> Verdict {
+    let mut seen = HashSet::new();
+    choices.into_iter().try_for_each(|options| {
+        let chosen = format!("{:?} {:?} {:?}", options.preset, options.passes, options.pipeline);
+        let is_glsl = options.format == Some(Format::Glsl);
+        let verdict = compiler::build(shaders, options).and_then(|compilation| {
+            if is_glsl {
+                let texts = compiler::texts(&compilation)?;
+                let whole: String = texts.iter().map(|shader| shader.text.as_str()).collect();
+                let is_new = seen.insert(whole.clone().into_bytes());
+                if is_new {
+                    judge(&|scene| gl::draw(&texts, scene)).map_err(|fault| format!("{fault}\n{whole}"))
+                } else {
+                    Ok(())
+                }
+            } else {
+                let modules = compiler::modules(&compilation)?;
+                if !seen.insert(modules.iter().flatten().flat_map(|word| word.to_le_bytes()).collect()) {
+                    return Ok(());
+                }
+                modules.iter().try_for_each(|module| spirv_tools::validate(module))?;
+                judge(&|scene| vulkan::draw(&modules, scene))
+            }
+        });
+        verdict.map_err(|fault| {
+            fault.replacen('\n', &format!("\nwith {chosen}\n"), 1) + &format!("\nwith {chosen}")
+        })
+    })
+}
+
+fn stays_white(format: Format, sample: usize) {
+    Suite::new(khronos::drawn()).sample(sample).run(|case| {
+        judge_each(&case.shaders, choices(format, &case.name), &|draw| khronos::is_white(case, draw))
+    });
+}
+
+#[test]
+fn some_khronos_glsl_stays_white() {
+    stays_white(Format::Glsl, 120);
+}
+
+#[test]
+fn some_khronos_spirv_stays_white() {
+    stays_white(Format::Spirv, 40);
+}
+
+#[test]
+#[ignore = "draws every case several times"]
+fn all_khronos_glsl_stays_white() {
+    stays_white(Format::Glsl, usize::MAX);
+}
+
+#[test]
+#[ignore = "draws every case several times"]
+fn all_khronos_spirv_stays_white() {
+    stays_white(Format::Spirv, usize::MAX);
+}
+
+fn stays_green(case: &Case, format: Format) -> Verdict {
+    judge_each(&case.shaders, choices(format, &case.name), &|draw| draw::is_right(case, draw))
+}
+
+#[test]
+fn own_glsl_stays_green() {
+    Suite::new(draw::cases().filter(Case::is_valid).filter(script::suits_peers))
+        .run(|case| stays_green(case, Format::Glsl));
+}
+
+#[test]
+fn own_spirv_stays_green() {
+    Suite::new(draw::cases().filter(Case::is_valid)).run(|case| stays_green(case, Format::Spirv));
+}
+
+#[test]
+fn threejs_keeps_its_pictures() {
+    Suite::new(corpus::threejs()).sample(8).run(|case| {
+        judge_each(&case.shaders, combinations(Format::Glsl, &case.name), &|draw| {
+            threejs::draws_as_source(case, draw)
+        })
+    });
+}
+
+/// These use the whole language, but cannot be drawn.
+#[test]
+fn glslang_cases_stay_valid() {
+    let compiles = |case: &Case| compiler::gives_valid_spirv(&case.shaders).is_ok();
+    Suite::new(corpus::glslang().into_iter().chain(corpus::own("compute"))).run(|case| {
+        if !compiles(case) {
+            return Ok(());
+        }
+        combinations(Format::Glsl, &case.name).into_iter().try_for_each(|options| {
+            let texts = compiler::texts(&compiler::build(&case.shaders, options)?)?;
+            compiler::gives_valid_spirv(&texts).map_err(|fault| format!("{fault}\n{}", texts[0].text))
+        })
+    });
+}
