@@ -4,7 +4,7 @@
 use proptest::prelude::Rng;
 use proptest::test_runner::TestRng;
 use shaderlens_driver::Format;
-use shaderlens_judges::corpus::{Case, Expect};
+use shaderlens_judges::corpus::Case;
 use shaderlens_judges::{Scene, Shader, Stage, Suite, vulkan};
 
 use crate::{compiler, passes};
@@ -93,12 +93,7 @@ fn expand(form: &str, depth: u32, random: &mut TestRng, text: &mut String) {
 fn case(seed: usize) -> Case {
     let (name, mut text) = (format!("effects.{seed}."), PRELUDE.to_owned());
     expand("    S\n    S\n", 4, &mut passes::random(&name), &mut text);
-    Case {
-        name,
-        shaders: vec![Shader::new(Stage::Fragment, text + POSTLUDE)],
-        expect: Expect::Builds,
-        ..Case::default()
-    }
+    Case::new(name, vec![Shader::new(Stage::Fragment, text + POSTLUDE)])
 }
 
 #[test]
