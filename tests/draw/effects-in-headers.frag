@@ -10,9 +10,8 @@ bool yes(int digit) { note(digit); return true; }
 bool no(int digit) { note(digit); return false; }
 bool saw(int digits) { bool same = trail == digits; trail = 0; return same; }
 
-int early = note(1), later = (note(2), note(3));
-
 void main() {
+    int early = note(1), later = (note(2), note(3));
     bool ok = saw(123);
 
     for (int i = note(1), j = (note(2), 0); i < 3 && yes(3); i++, note(4)) {

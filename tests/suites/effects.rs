@@ -13,7 +13,7 @@ const PRELUDE: &str = "#version 300 es
 precision highp float;
 precision highp int;
 out vec4 color;
-int g = int(gl_FragCoord.x), trail = 1;
+int g, trail = 1;
 int note(int x) { trail = (trail * 31 + x) & 0xffffff; g = (g + x) & 63; return x + 1; }
 int swap(inout int x, int y) { int old = x; x = note(y) & 63; return old; }
 int both(out int x, inout int y, int z) { y += z; x = y + 1; return note(z); }
@@ -21,6 +21,7 @@ int[4] four(int x) { return int[4](note(x), 1, g, 3); }
 void main() {
     int a = 1, b = 2, r[4] = int[4](3, 4, 5, 6), fuel = 12;
     ivec4 v = ivec4(7, 8, 9, 10);
+    g = int(gl_FragCoord.x);
 ";
 
 const POSTLUDE: &str = "

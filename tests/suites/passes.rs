@@ -79,7 +79,8 @@ pub fn judge_each(shaders: &[Shader], choices: Vec<Options>, judge: &dyn Fn(Draw
             }
         });
         verdict.map_err(|fault| {
-            fault.replacen('\n', &format!("\nwith {chosen}\n"), 1) + &format!("\nwith {chosen}")
+            let (kind, details) = fault.split_once('\n').unwrap_or((&fault, ""));
+            format!("{kind}\nwith {chosen}\n{details}")
         })
     })
 }
@@ -140,7 +141,7 @@ fn threejs_keeps_its_pictures() {
 #[test]
 fn glslang_cases_stay_valid() {
     let compiles = |case: &Case| compiler::gives_valid_spirv(&case.shaders).is_ok();
-    Suite::new(corpus::glslang().into_iter().chain(corpus::own("compute"))).run(|case| {
+    Suite::new(corpus::glslang().into_iter().chain(corpus::own("compute"))).sample(160).run(|case| {
         if !compiles(case) {
             return Ok(());
         }

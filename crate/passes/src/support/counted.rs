@@ -2,7 +2,7 @@
 
 use shaderlens_ast::{Ast, Condition, ExprId, ExprKind, Loop, StmtKind, VariableId};
 use shaderlens_base::Arena;
-use shaderlens_types::{BinaryOp, Type, UnaryOp, Value};
+use shaderlens_types::{BinaryOp, Precision, Type, UnaryOp, Value};
 
 use super::edit::{find_exprs_in, find_stmts_in};
 use super::effects::for_each_target;
@@ -72,6 +72,9 @@ fn number(ast: &Ast, expr: ExprId) -> Option<f64> {
 fn range(ast: &Ast, header: &Loop, counter: VariableId) -> Option<(f64, f64)> {
     use BinaryOp::{Add, Greater, GreaterEqual, Less, LessEqual, Subtract};
     let is_counter = |expr: ExprId| ast[expr].kind == ExprKind::Variable(counter);
+    if ast[counter].qualifiers.precision == Some(Precision::Low) {
+        return None;
+    }
     let step = match ast[header.step?].kind {
         ExprKind::Unary(UnaryOp::PreIncrement | UnaryOp::PostIncrement, target) if is_counter(target) => 1.0,
         ExprKind::Unary(UnaryOp::PreDecrement | UnaryOp::PostDecrement, target) if is_counter(target) => -1.0,

@@ -90,10 +90,11 @@ fn rewrite_writer(ast: &mut Ast, writer: ExprId, prelude: &mut Prelude<'_>, help
         if direction == Direction::In || !is_rewritten_target(ast, target) {
             continue;
         }
-        // The writer may change the variables that the indices read.
+        // A call may change the variables that the indices read.
         for part in bases(ast, target).collect::<Vec<_>>() {
             if let ExprKind::Index(_, index) = ast[part].kind
                 && ast[index].constness == Constness::Runtime
+                && matches!(ast[writer].kind, ExprKind::Call(..) | ExprKind::Builtin { .. })
             {
                 prelude.save(ast, index);
             }
