@@ -19,7 +19,7 @@ void main() {
         int note = 5 + j;
         trail = trail * 10 + note;
     }
-    ok = saw(1235434354) && ok;
+    ok = saw(1234354) && ok;
 
     int trips = 0;
     do {

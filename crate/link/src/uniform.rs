@@ -11,11 +11,11 @@ use crate::declared::{Declared, Uses};
 
 /// One uniform, uniform block or storage block of a program: the index of each shader that declares it, with
 /// its variable there.
-pub type SharedUniform = SmallVec<[(usize, VariableId); 2]>;
+type SharedUniform = SmallVec<[(usize, VariableId); 2]>;
 
 /// Every uniform, uniform block and storage block of the user's, in order of first declaration. Declarations of one
 /// kind and name are one entry; in Vulkan their written sets and bindings may still differ.
-pub fn match_uniforms<'a>(shaders: impl IntoIterator<Item = &'a Ast>) -> Vec<SharedUniform> {
+fn match_uniforms<'a>(shaders: impl IntoIterator<Item = &'a Ast>) -> Vec<SharedUniform> {
     let mut shared: Vec<SharedUniform> = Vec::new();
     let mut positions = FxHashMap::default();
     for (index, shader) in shaders.into_iter().enumerate() {

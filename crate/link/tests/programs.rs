@@ -4,7 +4,7 @@ use shaderlens_ast::Ast;
 use shaderlens_base::Stage::{self, Compute, Fragment, Geometry, TessControl, TessEvaluation, Vertex};
 use shaderlens_base::{Diagnostics, Sources};
 use shaderlens_front::parse_text;
-use shaderlens_link::{link, match_uniforms, match_varyings};
+use shaderlens_link::link;
 
 /// Compiles each text, after adding a `main` that evaluates what follows `=>`.
 fn compile(version: &str, shaders: &[(Stage, &str)]) -> Vec<Ast> {
@@ -280,22 +280,4 @@ fn nested_structs_are_compared_once() {
     let levels: String = (0..24).map(|n| format!("struct S{} {{ S{n} a, b; }};", n + 1)).collect();
     let text = format!("struct S0 {{ float f; }}; {levels} uniform S24 u;");
     pair("330", &text, &text, "");
-}
-
-#[test]
-fn matches_are_exported() {
-    let vertex = "out float a, b; layout(location = 5) out float c; uniform float u, v;";
-    let fragment = "in float b, unused; layout(location = 5) in float d; uniform float w, v;";
-    let shaders = compile("450", &[(Vertex, vertex), (Fragment, fragment)]);
-    let varyings = match_varyings(&shaders[0], &shaders[1]);
-    let names = varyings
-        .iter()
-        .map(|pair| [shaders[0].variable_name(pair.output), shaders[1].variable_name(pair.input)]);
-    assert_eq!(names.collect::<Vec<_>>(), [["b", "b"], ["c", "d"]]);
-    let spell = |&(shader, id): &(usize, _)| format!("{shader}{}", shaders[shader].variable_name(id));
-    let uniforms = match_uniforms(&shaders)
-        .iter()
-        .map(|shared| shared.iter().map(spell).collect())
-        .collect::<Vec<String>>();
-    assert_eq!(uniforms, ["0u", "0v1v", "1w"]);
 }
