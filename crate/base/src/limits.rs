@@ -59,3 +59,19 @@ pub const LIFTED_HANDLES: usize = 1 << 14;
 /// Members and elements that a shader's copies and comparisons of whole structs and arrays are spelt out into in
 /// SPIR-V, all together. A large array takes a loop instead, and counts as one element.
 pub const EXPANDED_PARTS: usize = 1 << 18;
+
+/// Bytes that the interpreter gives to the variables of the invocations that run together, and likewise to all
+/// uniforms, buffers and images, and to the outputs.
+pub const RUN_BYTES: usize = 256 << 20;
+
+/// Operations on single components that the interpreter spells a shader out into.
+pub const RUN_STEPS: usize = 1 << 21;
+
+/// Scalars, vectors, matrices and textures in the interface of a program that the interpreter runs.
+pub const RUN_LEAVES: usize = 1 << 20;
+
+/// Places of undefined behaviour that one run reports.
+pub const FINDINGS: usize = 100;
+
+/// Values that are recorded for a watched invocation.
+pub const OBSERVATIONS: usize = 100_000;

@@ -14,7 +14,7 @@ mod vector;
 
 pub use call::{NotConstant, call};
 pub use domain::{Undefined, outside_domain};
-pub use number::convert;
+pub use number::{convert, from_bits, to_bits, to_f64};
 pub use operator::{binary, construct, unary};
 use shaderlens_types::{Scalar, Type, Value};
 

@@ -68,7 +68,8 @@ impl From<Rounded> for Value {
     }
 }
 
-pub(crate) fn to_f64(value: Value) -> f64 {
+/// `value` as a number. True is 1.
+pub fn to_f64(value: Value) -> f64 {
     match value {
         Value::Bool(value) => u8::from(value).into(),
         Value::Int(value) => value as f64,
@@ -78,7 +79,7 @@ pub(crate) fn to_f64(value: Value) -> f64 {
 }
 
 /// The encoding of `value`, whose type is `scalar`. A signed integer's sign fills the upper bits.
-pub(crate) fn to_bits(value: Value, scalar: Scalar) -> u64 {
+pub fn to_bits(value: Value, scalar: Scalar) -> u64 {
     match (value, scalar) {
         (Value::Bool(value), _) => value.into(),
         (Value::Int(value), _) => value as u64,
@@ -90,7 +91,7 @@ pub(crate) fn to_bits(value: Value, scalar: Scalar) -> u64 {
 }
 
 /// The value of type `scalar` that the low end of `bits` encodes.
-pub(crate) fn from_bits(bits: u64, scalar: Scalar) -> Value {
+pub fn from_bits(bits: u64, scalar: Scalar) -> Value {
     let spare = 64 - scalar.bits();
     match scalar {
         Scalar::Bool => Value::Bool(bits != 0),
