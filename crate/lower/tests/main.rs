@@ -32,7 +32,7 @@ fn compute(globals: &str, body: &str, target: Option<Target>) -> Verdict<(Module
 }
 
 fn refusal(globals: &str, body: &str, target: Option<Target>) -> String {
-    compute(globals, body, target).err().expect("a refusal")
+    compute(globals, body, target).map(drop).expect_err("a refusal")
 }
 
 fn repeat(count: usize, piece: impl Fn(usize) -> String) -> String {
