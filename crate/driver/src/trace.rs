@@ -1,10 +1,11 @@
 //! The steps of a traced compile, and what can be seen at each.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::time::Duration;
 
 use shaderlens_ast::Ast;
-use shaderlens_base::{Listing, Remark};
+use shaderlens_base::{Diagnostics, Listing, Remark};
 use shaderlens_ir::Module;
 use shaderlens_passes::{Level, Pass};
 use shaderlens_print as print;
@@ -189,6 +190,36 @@ impl Shader {
 }
 
 impl Compilation {
+    /// The shader after a step as a module, for which a tree is lowered. If a tree without errors has none,
+    /// `diagnostics` says why.
+    pub fn lowered_at<'a>(
+        &self,
+        shader: &'a Shader,
+        step: usize,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Cow<'a, Module>> {
+        match shader.snapshots(step).next()? {
+            Snapshot::Tree(_) if matches!(self.failure, Some(Phase::Compile | Phase::Link)) => None,
+            Snapshot::Tree(tree) => {
+                shaderlens_lower::lower(tree, &Default::default(), diagnostics).map(Cow::Owned)
+            }
+            Snapshot::Module(module) => Some(Cow::Borrowed(module)),
+        }
+    }
+
+    /// For each step, the instructions in the functions of [`lowered_at`](Self::lowered_at).
+    pub fn instruction_counts(&self, shader: &Shader) -> Vec<Option<u32>> {
+        let mut count = None;
+        let after = |(index, step): (usize, &Step)| {
+            if step.snapshot.is_some() {
+                let module = self.lowered_at(shader, index, &mut Diagnostics::default());
+                count = module.map(|module| module.code_size() as u32);
+            }
+            count
+        };
+        shader.steps.iter().enumerate().map(after).collect()
+    }
+
     /// The tree after a step, with a line of tab-separated columns for each node.
     pub fn tree_rows(&self, shader: &Shader, step: usize) -> Option<Listing> {
         shader.tree_at(step).map(print::tree_rows)

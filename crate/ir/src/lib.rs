@@ -32,4 +32,5 @@ pub use meaning::{Meaning, Operation};
 pub use module::{Module, Section, Version};
 pub use operand::{Operand, Text};
 pub use spirv;
+pub use text::Outline;
 pub use verify::Violation;

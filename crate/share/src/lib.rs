@@ -11,4 +11,4 @@ mod state;
 
 pub use codec::{LinkError, decode, encode, is_link};
 pub use request::{DIALECTS, from_versions};
-pub use state::{File, Link, Options, Program, SourceRange, View};
+pub use state::{File, Link, Options, Preview, PreviewTexture, PreviewValue, Program, SourceRange, View};

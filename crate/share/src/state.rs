@@ -20,6 +20,9 @@ pub struct Link {
     /// What the sender was looking at.
     #[serde(default, skip_serializing_if = "is_default")]
     pub view: View,
+    /// What the preview runs the program on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub preview: Preview,
     /// The release that made the link.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub compiler: Option<String>,
@@ -125,6 +128,58 @@ pub struct View {
     /// What the panel below the panes shows, such as `problems` or `reflection`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub panel: Option<String>,
+}
+
+/// What a program is run on. An input that is not named here gets a value from its name and type, and a name that
+/// the program lacks is passed over.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Preview {
+    /// The width and height of the picture. Without them both are 256.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<[u32; 2]>,
+    /// The time in seconds, for uniforms such as `iTime`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub time: f64,
+    /// Whether the interpreter computes `mediump` and `lowp` in 16 bits.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mediump: bool,
+    /// The uniforms that are set.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<PreviewValue>,
+    /// The textures that are set.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub textures: Vec<PreviewTexture>,
+    /// The column and row of the pixel whose values are shown. Rows count from the bottom.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pixel: Option<[u32; 2]>,
+}
+
+/// The value of a uniform in a [`Preview`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct PreviewValue {
+    /// Its name as OpenGL spells it, such as `lights[2].color`.
+    pub name: String,
+    /// Finite numbers, column by column. True is 1.
+    pub numbers: Vec<f64>,
+}
+
+/// A texture in a [`Preview`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct PreviewTexture {
+    /// The sampler's name as OpenGL spells it.
+    pub name: String,
+    /// A PNG file in base64, whose bottom row has `t` = 0. Without one, only the sampler's state is set.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub png: Option<String>,
+    /// Whether the nearest texel is taken, and not a blend.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub nearest: bool,
+    /// Whether the edges go on for ever, where the texture would repeat.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clamp: bool,
 }
 
 /// A half-open range of UTF-16 code units in one file.

@@ -2,29 +2,24 @@
 //!
 //! Every offset that crosses to JavaScript counts UTF-16 code units. Tables cross as one string and one typed array,
 //! since an object for each row would cost more than the compile. The TypeScript types in `www/src/generated/` are
-//! written from the Rust ones by the test in `typescript.rs`.
+//! written from the Rust ones by the test below.
 
 mod catalog;
-mod offsets;
+mod flow;
 mod summary;
-#[cfg(test)]
-mod typescript;
 
-use std::time::Duration;
-
-use js_sys::{Reflect, Uint32Array};
+use js_sys::Uint32Array;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use shaderlens_driver::{Compilation, Host, Shader};
 use shaderlens_share::{Link, Program};
+use shaderlens_wasm_common::{SourceOffsets, clock, from_js, to_js};
 use wasm_bindgen::prelude::*;
 
 use crate::catalog::Catalog;
-use crate::offsets::SourceOffsets;
 use crate::summary::Summary;
 
 #[wasm_bindgen(typescript_custom_section)]
-const IMPORTS: &str = r#"import type { Catalog, Link, Listing, Program, Reflection, Summary } from "../src/generated/compiler";"#;
+const IMPORTS: &str = r#"import type { Catalog, FlowGraph, Link, Listing, Program, Reflection, Summary } from "../src/generated/compiler";"#;
 
 #[wasm_bindgen(start)]
 fn start() {
@@ -121,6 +116,20 @@ impl Compiler {
         to_js(&self.shader(file).and_then(Shader::reflection))
     }
 
+    /// The control-flow graph of each function after a step on the IR.
+    #[wasm_bindgen(unchecked_return_type = "FlowGraph[] | undefined")]
+    pub fn flow(&self, file: usize, step: usize) -> Result<JsValue, JsError> {
+        let module = self.shader(file).and_then(|shader| shader.module_at(step));
+        to_js(&module.zip(self.last.as_ref()).map(|(module, (_, offsets))| flow::graphs(module, offsets)))
+    }
+
+    /// For each step, the instructions in the shader's functions after it. A tree is lowered to count them.
+    #[wasm_bindgen(js_name = instructionCounts, unchecked_return_type = "(number | undefined)[] | undefined")]
+    pub fn instruction_counts(&self, file: usize) -> Result<JsValue, JsError> {
+        let compilation = self.last.as_ref().map(|(compilation, _)| compilation);
+        to_js(&compilation.zip(self.shader(file)).map(|(all, shader)| all.instruction_counts(shader)))
+    }
+
     fn shader(&self, file: usize) -> Option<&Shader> {
         self.last.as_ref()?.0.shaders.iter().find(|shader| shader.file == file)
     }
@@ -164,17 +173,14 @@ pub fn command_line(
     Ok(from_js::<Program>(program)?.command_line()?)
 }
 
-fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
-    Ok(serde_wasm_bindgen::from_value(value)?)
-}
-
-fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
-    Ok(serde_wasm_bindgen::to_value(value)?)
-}
-
-/// `performance.now()`, from whichever global object there is: a worker's, a window's or Node's.
-fn clock() -> impl Fn() -> Duration {
-    let performance = Reflect::get(&js_sys::global(), &"performance".into()).ok().filter(JsValue::is_object);
-    let performance = performance.map(web_sys::Performance::unchecked_from_js);
-    move || Duration::from_nanos((performance.as_ref().map_or(0.0, web_sys::Performance::now) * 1e6) as u64)
+#[test]
+fn the_pages_types_are_current() {
+    shaderlens_wasm_common::Declarations::default()
+        .with::<Catalog>()
+        .with::<flow::FlowGraph>()
+        .with::<Link>()
+        .with::<Listing<'_>>()
+        .with::<shaderlens_driver::Reflection>()
+        .with::<Summary<'_>>()
+        .assert_current("compiler.ts", env!("CARGO_PKG_NAME"));
 }

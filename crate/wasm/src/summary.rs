@@ -4,8 +4,7 @@ use serde::Serialize;
 use shaderlens_base::{Diagnostic, Listing, Remark};
 use shaderlens_driver::{Compilation, FREEZE, Level, Options, PASSES, Pass, Request, Shader, Step};
 use shaderlens_share::SourceRange;
-
-use crate::offsets::SourceOffsets;
+use shaderlens_wasm_common::SourceOffsets;
 
 /// The outcome of a compile.
 #[derive(Serialize)]

@@ -147,6 +147,57 @@ role?: string, };
 export type Fix = { title: string, range: SourceRange, replacement: string, };
 
 /**
+ * A basic block.
+ */
+export type FlowBlock = {
+/**
+ * Its label in the listing, without the `%`.
+ */
+name: string,
+/**
+ * The line of that label in the step's text, from 0. Its instructions follow, one to a line.
+ */
+line: number,
+/**
+ * The number of instructions after the label.
+ */
+instructions: number,
+/**
+ * The source of its last instruction that has one.
+ */
+range?: SourceRange,
+/**
+ * The blocks that it branches to, each once. For a condition, the one for true is first.
+ */
+successors: Array<number>,
+/**
+ * The nearest other block that lies on every path to it.
+ */
+dominator?: number,
+/**
+ * For the header of a selection or a loop, the block at which that ends.
+ */
+merge?: number,
+/**
+ * For the header of a loop, where `continue` goes.
+ */
+continueTarget?: number, isReachable: boolean, };
+
+/**
+ * The control-flow graph of one function.
+ */
+export type FlowGraph = {
+/**
+ * The function's name in the listing, without the `%`.
+ */
+name: string,
+/**
+ * The entry comes first, and every edge but a loop's back edge leads to a later block. Blocks refer to each
+ * other by their positions here.
+ */
+blocks: Array<FlowBlock>, };
+
+/**
  * The whole state of the page.
  */
 export type Link = {
@@ -158,6 +209,10 @@ program: Program,
  * What the sender was looking at.
  */
 view?: View,
+/**
+ * What the preview runs the program on.
+ */
+preview?: Preview,
 /**
  * The release that made the link.
  */
@@ -297,6 +352,70 @@ faulty: boolean, };
  * A set of passes that serve one purpose.
  */
 export type PresetInfo = { name: string, title: string, summary: string, passes: Array<string>, };
+
+/**
+ * What a program is run on. An input that is not named here gets a value from its name and type, and a name that
+ * the program lacks is passed over.
+ */
+export type Preview = {
+/**
+ * The width and height of the picture. Without them both are 256.
+ */
+size?: [number, number],
+/**
+ * The time in seconds, for uniforms such as `iTime`.
+ */
+time?: number,
+/**
+ * Whether the interpreter computes `mediump` and `lowp` in 16 bits.
+ */
+mediump?: boolean,
+/**
+ * The uniforms that are set.
+ */
+values?: Array<PreviewValue>,
+/**
+ * The textures that are set.
+ */
+textures?: Array<PreviewTexture>,
+/**
+ * The column and row of the pixel whose values are shown. Rows count from the bottom.
+ */
+pixel?: [number, number], };
+
+/**
+ * A texture in a [`Preview`].
+ */
+export type PreviewTexture = {
+/**
+ * The sampler's name as OpenGL spells it.
+ */
+name: string,
+/**
+ * A PNG file in base64, whose bottom row has `t` = 0. Without one, only the sampler's state is set.
+ */
+png?: string,
+/**
+ * Whether the nearest texel is taken, and not a blend.
+ */
+nearest?: boolean,
+/**
+ * Whether the edges go on for ever, where the texture would repeat.
+ */
+clamp?: boolean, };
+
+/**
+ * The value of a uniform in a [`Preview`].
+ */
+export type PreviewValue = {
+/**
+ * Its name as OpenGL spells it, such as `lights[2].color`.
+ */
+name: string,
+/**
+ * Finite numbers, column by column. True is 1.
+ */
+numbers: Array<number>, };
 
 /**
  * An error or a warning.

@@ -5,7 +5,7 @@ mod number;
 
 use std::fmt::Write;
 
-use shaderlens_base::{Listing, Span};
+use shaderlens_base::{Arena, Listing, Span};
 use spirv::Op;
 
 use self::names::Names;
@@ -18,7 +18,19 @@ impl Module {
     /// The module as assembly text, with each line mapped to its source. An id is shown under the same name
     /// before and after a pass.
     pub fn to_listing(&self) -> Listing {
-        let mut writer = Writer { module: self, names: Names::new(self), listing: Listing::default() };
+        self.write_text().listing
+    }
+
+    /// Where that text has each instruction, and what it calls it.
+    pub fn outline(&self) -> Outline {
+        let Writer { names, listing, starts, .. } = self.write_text();
+        let breaks = listing.text.match_indices('\n').map(|(at, _)| at as u32).collect();
+        Outline { names, starts, breaks }
+    }
+
+    fn write_text(&self) -> Writer<'_> {
+        let (names, starts) = (Names::new(self), Arena::filled(0, self.bound()));
+        let mut writer = Writer { module: self, names, listing: Listing::default(), starts };
         writer.listing.text.reserve(self.bound() * 64);
         let _ = writeln!(
             writer.listing.text,
@@ -34,7 +46,27 @@ impl Module {
                 writer.outer(outer);
             }
         }
-        writer.listing
+        writer
+    }
+}
+
+/// The lines and names of a module's instructions in its text.
+pub struct Outline {
+    names: Names,
+    starts: Arena<Id, u32>,
+    /// The offset of each line break.
+    breaks: Vec<u32>,
+}
+
+impl Outline {
+    /// The line of an instruction that is in the module, from 0.
+    pub fn line(&self, id: Id) -> u32 {
+        self.breaks.partition_point(|&at| at < self.starts[id]) as u32
+    }
+
+    /// The name of its result, without the `%`.
+    pub fn name(&self, id: Id) -> &str {
+        self.names.get(id)
     }
 }
 
@@ -42,6 +74,8 @@ struct Writer<'a> {
     module: &'a Module,
     names: Names,
     listing: Listing,
+    /// The offset of each instruction in the text.
+    starts: Arena<Id, u32>,
 }
 
 impl Writer<'_> {
@@ -77,6 +111,7 @@ impl Writer<'_> {
         let module = self.module;
         let instruction = &module[id];
         let start = self.begin(instruction.has_result().then_some(id), instruction.op);
+        self.starts[id] = start;
         let literal_type = match instruction.op {
             Op::Constant | Op::SpecConstant => instruction.ty,
             Op::Switch => module.operand_ids(id).next().and_then(|selector| module[selector].ty),

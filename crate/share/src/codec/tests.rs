@@ -1,7 +1,7 @@
 use super::*;
-use crate::{File, Options, Program, SourceRange, View};
+use crate::{File, Options, Preview, PreviewTexture, PreviewValue, Program, SourceRange, View};
 
-/// A link with every field of format 1 in use.
+/// A link with every field that format 1 began with in use.
 fn sample() -> Link {
     let words = |text: &str| text.split(' ').map(str::to_owned).collect::<Vec<_>>();
     let file = |name: &str, text: &str, role: Option<&str>| File {
@@ -26,6 +26,7 @@ fn sample() -> Link {
         passes: words("fold-constants"),
         skip: words("prune-unused-functions"),
         pipeline: Some(words("fold-constants fold-constants")),
+        ..Options::default()
     };
     let view = View {
         file: Some(1),
@@ -36,7 +37,7 @@ fn sample() -> Link {
         panel: Some("reflection".into()),
     };
     let (compiler, hash) = (Some("0.1.0".into()), Some("0123456789abcdef".into()));
-    Link { program: Program { files, options }, view, compiler, hash }
+    Link { program: Program { files, options }, view, compiler, hash, ..Link::default() }
 }
 
 /// Never change this text: links like it are in the world.
@@ -115,4 +116,23 @@ fn size_is_limited_in_both_directions() {
     let mut link = sample();
     link.program.files[0].text = String::from_utf8(spaces).unwrap();
     assert_eq!(encode(&link), Err(LinkError::TooLarge));
+}
+
+#[test]
+fn a_previews_inputs_travel_under_their_fixed_names() {
+    let json = r#"{"program":{"files":[{"name":"a.frag","text":""}],"options":{}},"preview":{"size":[64,32],
+        "time":1.5,"mediump":true,"values":[{"name":"tint","numbers":[0.1,-2]}],
+        "textures":[{"name":"map","png":"AAAA","nearest":true,"clamp":true}],"pixel":[3,4]}}"#;
+    let texture = PreviewTexture { name: "map".into(), png: Some("AAAA".into()), nearest: true, clamp: true };
+    let preview = Preview {
+        size: Some([64, 32]),
+        time: 1.5,
+        mediump: true,
+        values: vec![PreviewValue { name: "tint".into(), numbers: vec![0.1, -2.0] }],
+        textures: vec![texture],
+        pixel: Some([3, 4]),
+    };
+    let link = decode(&pack(json.as_bytes())).unwrap();
+    assert_eq!(link.preview, preview);
+    assert_eq!(decode(&encode(&link).unwrap()), Ok(link));
 }

@@ -39,6 +39,7 @@ pub struct SourceOffsets {
 }
 
 impl SourceOffsets {
+    /// The offsets of a compile of `request` that read `sources`.
     pub fn new(request: &Request, sources: &Sources) -> Self {
         let sources = sources.files().filter_map(|(_, source)| {
             let position = request.files.iter().position(|file| file.name == source.name)?;

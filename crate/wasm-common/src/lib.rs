@@ -1,0 +1,33 @@
+//! What the page's wasm modules share: the way that values and source ranges cross to JavaScript.
+
+mod offsets;
+#[cfg(feature = "typescript")]
+mod typescript;
+
+use std::time::Duration;
+
+use js_sys::Reflect;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+pub use crate::offsets::SourceOffsets;
+#[cfg(feature = "typescript")]
+pub use crate::typescript::Declarations;
+
+/// Reads an argument.
+pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
+    Ok(serde_wasm_bindgen::from_value(value)?)
+}
+
+/// Writes a result.
+pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
+    Ok(serde_wasm_bindgen::to_value(value)?)
+}
+
+/// `performance.now()`, from whichever global object there is: a worker's, a window's or Node's.
+pub fn clock() -> impl Fn() -> Duration {
+    let performance = Reflect::get(&js_sys::global(), &"performance".into()).ok().filter(JsValue::is_object);
+    let performance = performance.map(web_sys::Performance::unchecked_from_js);
+    move || Duration::from_nanos((performance.as_ref().map_or(0.0, web_sys::Performance::now) * 1e6) as u64)
+}
