@@ -40,7 +40,7 @@ describe("the draft", () => {
     await page.reload();
     assert.equal(await page.source(), OTHER);
     await page.click("File");
-    await page.click(/^shader\.glsl/);
+    await page.click(/^shader\.frag/);
     assert.equal(await page.source(), MINE);
   });
 
@@ -59,7 +59,7 @@ describe("the draft", () => {
     const later = await Playground.open(first.page.context(), site.url);
     assert.equal(await later.source(), OTHER);
     await later.click("File");
-    await later.click(/^shader\.glsl/);
+    await later.click(/^shader\.frag/);
     assert.equal(await later.source(), MINE);
   });
 

@@ -32,7 +32,7 @@ describe("editing", () => {
     const page = await visit();
     await page.paste(fragment("color = vec4(x * (2.0 + 3.0));"));
     await page.type("float fresh = missing;");
-    assert.match((await page.problems()).join(), /missing.*shader\.glsl:9:15/s);
+    assert.match((await page.problems()).join(), /missing.*shader\.frag:9:15/s);
     assert.equal(await page.editor.locator(".cm-lintRange-error").innerText(), "missing");
     await page.rows(page.tree, "fresh").waitFor();
     await page.output.getByText("1 error. This is the last output that compiled.").waitFor();

@@ -26,7 +26,7 @@ describe("files", () => {
   test("dropped together are linked, whatever their line ends", async () => {
     const page = await visit();
     await page.drop([
-      { name: "a.vert", text: VERTEX.replace("out float x", "out int x").replace("1.0", "1") },
+      { name: "a.vert", text: VERTEX.replace("out float x", "out vec2 x").replace("1.0", "vec2(1)") },
       { name: "a.frag", text: `\uFEFF${fragment("color = vec4(sqrt(x));").replaceAll("\n", "\r\n")}` },
     ]);
     assert.deepEqual(await page.fileNames(), ["a.vert", "a.frag"]);
@@ -66,15 +66,15 @@ describe("files", () => {
     assert.deepEqual(await page.problems(), []);
 
     await page.click("Remove this file");
-    assert.deepEqual(await page.fileNames(), ["shader.glsl"]);
+    assert.deepEqual(await page.fileNames(), ["shader.frag"]);
     await page.editor.focus();
     await page.press("ControlOrMeta+z");
     assert.doesNotMatch(await page.source(), /Undo me\./);
     await page.click("Undo");
     assert.equal(await page.source(), "uniform vec4 tint;");
 
-    await rename(page, "shader.glsl");
-    assert.deepEqual(await page.fileNames(), ["shader.glsl", "shader-2.glsl"]);
+    await rename(page, "shader.frag");
+    assert.deepEqual(await page.fileNames(), ["shader.frag", "shader-2.frag"]);
   });
 
   test("the output downloads as a binary and as text", async () => {
@@ -96,7 +96,8 @@ describe("files", () => {
     for (const page of [sender, await visit(await sender.share())]) {
       assert.deepEqual(await page.fileNames(), [`${markup}.frag`]);
       assert.ok((await page.problems()).join().includes(markup));
-      await page.editor.locator(".cm-lintRange-error").first().hover();
+      await page.editor.focus();
+      await page.press("F8");
       await page.page.locator(".cm-tooltip", { hasText: markup }).waitFor();
       assert.equal(await page.page.locator("b, img[onerror]").count(), 0);
     }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import path from "node:path";
 import { describe, test } from "node:test";
-import { deflateRawSync } from "node:zlib";
+import { deflateSync } from "node:zlib";
 import { site, visit } from "./support/harness";
 import { Playground } from "./support/Playground";
 import { fragment } from "./support/shaders";
@@ -18,7 +18,7 @@ function shaderlens(...parameters: string[]): string {
 
 /** A link as another release, or anyone at all, might write it. */
 function linkTo(state: object): string {
-  return `${site.url}#1.${deflateRawSync(JSON.stringify(state)).toString("base64url")}`;
+  return `${site.url}#1.${deflateSync(JSON.stringify(state)).toString("base64url")}`;
 }
 
 describe("a link", () => {

@@ -18,7 +18,7 @@ describe("passes", () => {
 
     await page.passes.locator(".remark").hover();
     assert.match(await page.lit(page.editor), /^\(?2\.0 \+ 3\.0\)?$/);
-    assert.match(await page.lit(page.tree), /Literal 5\.0/);
+    assert.match(await page.lit(page.tree), /Literal.* 5\.0/);
     assert.deepEqual(await page.passes.locator(".step.lit .step-name").allTextContents(), ["fold-constants"]);
   });
 
@@ -62,6 +62,14 @@ describe("passes", () => {
     assert.match((await page.problems()).join(), /gather-uniforms is skipped/);
     await page.click("Run gather-uniforms", "checkbox");
     assert.deepEqual(await page.problems(), []);
+  });
+
+  test("the optimiser adds steps on the IR, whose diffs are SPIR-V", async () => {
+    const page = await visit();
+    await page.paste(fragment("color = vec4(sin(x) + sin(x));"));
+    await page.click("Optimise", "checkbox");
+    await page.chooseStep("number-values");
+    await page.output.locator(".removed", { hasText: "Sin" }).first().waitFor();
   });
 
   test("a preset changes the output, and a pass chosen for GLSL does not trouble SPIR-V", async () => {

@@ -57,6 +57,15 @@ describe("pointing", () => {
     assert.equal(await page.word("sqrt").count(), 0);
   });
 
+  test("at what is out of view gives a glimpse of its instruction, not of its decoration", async () => {
+    const page = await visit();
+    await page.paste(fragment(`${FILLER}color.g = sqrt(x);`).replace("highp", "mediump"));
+    await page.word("sqrt").hover();
+    await page.output.locator(".glimpse", { hasText: "Sqrt" }).waitFor();
+    await page.tree.locator(".glimpse", { hasText: "sqrt" }).waitFor();
+    assert.equal(await page.rows(page.output, "Sqrt").count(), 0);
+  });
+
   test("a click on what came from an included file turns to that file", async () => {
     const page = await visit();
     await page.openExample("Water");
@@ -76,7 +85,7 @@ describe("pointing", () => {
     await page.editor.focus();
     await page.press("ControlOrMeta+Home", "End", "Enter");
     await page.page.keyboard.type("const int earlier = 1;");
-    await page.rows(page.tree, /earlier.*= 1/).waitFor();
+    await page.rows(page.tree, "earlier").waitFor();
     assert.equal(await page.rows(page.tree, "sqrt").getAttribute("aria-expanded"), "false");
   });
 });

@@ -80,12 +80,12 @@ export class Playground {
 
   /** The rows of a pane's list that exist now. */
   rows(pane: Locator, hasText: string | RegExp = ""): Locator {
-    return pane.locator(".row", { hasText });
+    return pane.locator(".rows .row", { hasText });
   }
 
   /** What is lit in a pane as the very counterpart of what is pointed at. */
   async lit(pane: Locator): Promise<string> {
-    const selector = pane === this.editor ? ".lit" : ".lit.exact";
+    const selector = pane === this.editor ? ".lit" : ".rows .lit.exact";
     await pane.locator(selector).first().waitFor({ state: "attached" });
     return (await pane.locator(selector).allTextContents()).join("");
   }

@@ -12,6 +12,9 @@ export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const BASE = "/some/folder/";
 const BROWSER_NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"];
 
+/** Each window would load its address bar's pages, which costs as much as loading ours. */
+const NO_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup";
+
 export interface Site {
   url: string;
   browser: Browser;
@@ -32,7 +35,12 @@ export async function openSite(): Promise<Site> {
   const browser = await chromium.launch({
     executablePath: findChromium(),
     // WebGL in software, so that every machine has it and gives the same answers.
-    args: ["--enable-unsafe-swiftshader", "--use-angle=swiftshader", "--disable-gpu-compositing"],
+    args: [
+      "--enable-unsafe-swiftshader",
+      "--use-angle=swiftshader",
+      "--disable-gpu-compositing",
+      NO_ADDRESS_BAR,
+    ],
   });
   const server = await preview({
     root: ROOT,

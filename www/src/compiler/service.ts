@@ -95,6 +95,10 @@ export class Service {
     return this.#compiler.binary(file);
   }
 
+  stageOf(program: Program): string | undefined {
+    return this.#compile(program).shaders[0]?.stage;
+  }
+
   hash(program: Program): string | undefined {
     return this.#compile(program).hash;
   }

@@ -12,10 +12,15 @@ import { choicesOf, Select } from "../widgets/Select";
 import { Prose } from "../widgets/text";
 
 export function OptionsMenu(): JSX.Element {
-  const { fromVersion, defines, includeDirs, debug, pipeline } = options.value;
-  const setCount = [fromVersion, defines?.length, includeDirs?.length, debug, pipeline].filter(
-    Boolean,
-  ).length;
+  const { fromVersion, defines, constants, includeDirs, debug, pipeline } = options.value;
+  const setCount = [
+    fromVersion,
+    defines?.length,
+    constants?.length,
+    includeDirs?.length,
+    debug,
+    pipeline,
+  ].filter(Boolean).length;
   const button = ["Options", setCount > 0 && <span class="badge">{setCount}</span>, <Icon name="down" />];
   return (
     <Popover label="Options" button={button}>
@@ -25,7 +30,7 @@ export function OptionsMenu(): JSX.Element {
 }
 
 function OptionsForm({ catalog }: { catalog: Catalog }): JSX.Element {
-  const { to, fromVersion, defines, includeDirs, debug = false, pipeline } = options.value;
+  const { to, fromVersion, defines, constants, includeDirs, debug = false, pipeline } = options.value;
   const [defaultVersion] = catalog.fromVersions;
   return (
     <div class="form">
@@ -50,6 +55,12 @@ function OptionsForm({ catalog }: { catalog: Catalog }): JSX.Element {
         hint={"NAME\nNAME=VALUE"}
         lines={defines}
         onChange={(defines) => setOptions({ defines })}
+      />
+      <Lines
+        label="Constants"
+        hint="ID=VALUE, for specialisation constants"
+        lines={constants}
+        onChange={(constants) => setOptions({ constants })}
       />
       <Lines
         label="Include folders"

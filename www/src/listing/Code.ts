@@ -1,7 +1,7 @@
 /** GLSL, SPIR-V or a diff of either, cut into rows of coloured tokens. */
 
 import type { Listing as Printed } from "../generated/compiler";
-import { Listing } from "./Listing";
+import { leadingOffset, Listing, type Piece } from "./Listing";
 import { lastAtMost, Rows } from "./Rows";
 import { GLSL, SPIRV, type Token, tokenAt } from "./syntax";
 
@@ -39,6 +39,16 @@ export class Code {
     for (const { index, 0: text } of printed.text.matchAll(GLSL_COMMENT)) {
       this.#comments.push(index, index + text.length);
     }
+  }
+
+  /** The offset to show for `pieces`. In SPIR-V, names and decorations come before the instruction that matters. */
+  leadingOffset(pieces: readonly Piece[]): number | undefined {
+    if (this.language === "glsl") return leadingOffset(pieces);
+    const firstFunction = this.rows.start(
+      Math.max(0, this.rows.at(this.listing.text.indexOf("= OpFunction "))),
+    );
+    const inFunctions = pieces.filter(({ start }) => start >= firstFunction);
+    return leadingOffset(inFunctions) ?? (pieces.findLast(({ exact }) => exact) ?? pieces.at(-1))?.start;
   }
 
   row(row: number): CodeRow {

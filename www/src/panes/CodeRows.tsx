@@ -4,8 +4,8 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { SourceRange } from "../generated/compiler";
 import type { Code } from "../listing/Code";
-import { leadingOffset, litClass, type Piece, piecesOver } from "../listing/Listing";
-import { lit, point, select } from "../state/pointing";
+import { litClass, type Piece, piecesOver } from "../listing/Listing";
+import { isPointing, lit, point, select } from "../state/pointing";
 import { numberAt, type RowAttributes, VirtualList } from "../widgets/VirtualList";
 import { useCursor } from "./Pane";
 
@@ -24,7 +24,7 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
   const litRange = isLinked ? lit.value : undefined;
   const pieces = useMemo(() => (litRange ? listing.counterparts(litRange) : []), [listing, litRange]);
   const cursor = useCursor("output", code, (range) => {
-    const offset = isLinked ? leadingOffset(listing.counterparts(range)) : undefined;
+    const offset = isLinked ? code.leadingOffset(listing.counterparts(range)) : undefined;
     if (offset === undefined) return undefined;
     const row = rows.at(offset);
     return { row, column: offset - rows.start(row) };
@@ -42,6 +42,7 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
     cursor.value = { row, nearby: true };
     if (isLinked) select(sourceOf(row, offset), "output");
   };
+  const pointedAt = isPointing.value ? code.leadingOffset(pieces) : undefined;
   const marginWidth = code.isDiff ? 1 : String(rows.count).length;
 
   return (
@@ -62,6 +63,7 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
         count={rows.count}
         columns={rows.columns + marginWidth + PADDING}
         cursor={cursor.value}
+        glimpse={pointedAt === undefined ? undefined : rows.at(pointedAt)}
         onMove={moveTo}
       >
         {(visible) => {

@@ -20,7 +20,7 @@ import {
 import { lit } from "../state/pointing";
 import { hidesUnchanged } from "../state/preferences";
 import { catalog, compiled, isStale } from "../state/results";
-import { options } from "../state/workspace";
+import { options, setOptions } from "../state/workspace";
 import { IconButton } from "../widgets/Icon";
 import { rowAfterKey } from "../widgets/keys";
 import { Select } from "../widgets/Select";
@@ -42,6 +42,14 @@ export function PassesPane(): JSX.Element {
     <>
       <h2>Passes</h2>
       <span class="spacer" />
+      <label class="switch" title="Run the optimiser, as -O does">
+        <input
+          type="checkbox"
+          checked={options.value.optimize ?? false}
+          onChange={(event) => setOptions({ optimize: event.currentTarget.checked })}
+        />
+        Optimise
+      </label>
       <IconButton
         icon="filter"
         label="Hide passes that changed nothing"

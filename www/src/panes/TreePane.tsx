@@ -8,7 +8,7 @@ import { type Folds, Outline } from "../listing/Outline";
 import { lastAtMost } from "../listing/Rows";
 import type { TreeNode } from "../listing/Tree";
 import { tree } from "../state/listings";
-import { lit, point, select } from "../state/pointing";
+import { isPointing, lit, point, select } from "../state/pointing";
 import { failure, latest } from "../state/results";
 import { generation } from "../state/workspace";
 import { Icon, IconButton } from "../widgets/Icon";
@@ -87,6 +87,9 @@ function TreeRows({ outline }: { outline: Outline }): JSX.Element {
     point(sourceOf(node));
   };
 
+  const pointedAt =
+    isPointing.value && hovered.value === undefined ? leadingOffset(litPieces.value) : undefined;
+
   return (
     <div
       class="fill"
@@ -104,6 +107,7 @@ function TreeRows({ outline }: { outline: Outline }): JSX.Element {
         class="tree"
         count={shown.length}
         cursor={cursor.value}
+        glimpse={pointedAt === undefined ? undefined : lastAtMost(shown, tree.rows.at(pointedAt))}
         onMove={moveTo}
         onKeyDown={onKeyDown}
       >

@@ -1,5 +1,6 @@
 /** Adding, renaming and removing the files of the program. */
 
+import { call } from "../compiler/client";
 import type { File } from "../generated/compiler";
 import { notify } from "./notices";
 import {
@@ -8,6 +9,7 @@ import {
   changeActiveFile,
   files,
   generation,
+  options,
   origin,
   setFiles,
   UNNAMED,
@@ -58,8 +60,17 @@ export function removeActiveFile(): void {
   });
 }
 
-/** Text that replaces a lone example or link is another shader, so the old name must not decide its stage. */
+/** Text that replaces a lone example or link is another shader, so the file is named anew for that one's stage. */
 export function replaceActiveText(text: string): void {
-  if (origin.value !== "own" && files.value.length === 1) setFiles([{ ...UNNAMED, text }]);
-  else changeActiveFile({ text });
+  if (origin.value === "own" || files.value.length > 1) {
+    changeActiveFile({ text });
+    return;
+  }
+  const file = { ...UNNAMED, text };
+  const nameFor = (stage: string | undefined): void => {
+    if (stage && activeFile.value === file) changeActiveFile({ name: file.name.replace(/glsl$/, stage) });
+  };
+  // If the compiler fails here, it fails in the compile that follows too, which says so.
+  call("stageOf", [{ files: [file], options: options.value }]).then(nameFor, () => undefined);
+  setFiles([file]);
 }

@@ -19,6 +19,8 @@ export const selection = signal<Selection | undefined>(undefined);
 /** The range whose counterparts light up. */
 export const lit = computed(() => pointed.value ?? selection.value?.range);
 
+export const isPointing = computed(() => pointed.value !== undefined);
+
 export function point(range: SourceRange | undefined): void {
   if (!isSameRange(range, pointed.peek())) pointed.value = range;
 }

@@ -18,7 +18,7 @@ export const hidesUnchanged = remembered("hides-unchanged", false);
 export const isPanelOpen = remembered("panel-open", true);
 
 /** Where the lines between the four panes are, from 0 to 1. */
-export const DEFAULT_COLUMNS: readonly number[] = [0.305, 0.535, 0.715];
+export const DEFAULT_COLUMNS: readonly number[] = [0.295, 0.515, 0.69];
 export const columns = remembered("columns", DEFAULT_COLUMNS);
 
 /** Where the line above the bottom panel is, once the visitor has moved it. */

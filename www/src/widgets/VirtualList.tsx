@@ -34,6 +34,8 @@ interface VirtualListProps {
   count: number;
   /** The row that the keyboard is on. */
   cursor: Reveal | undefined;
+  /** A row that is shown at the edge of the list while it is out of view. */
+  glimpse: number | undefined;
   /** The width of the widest row, in characters, where it is known. */
   columns?: number;
   onMove: (row: number) => void;
@@ -43,7 +45,7 @@ interface VirtualListProps {
 }
 
 export function VirtualList(props: VirtualListProps): JSX.Element {
-  const { count, cursor } = props;
+  const { count, cursor, glimpse } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const topRow = useSignal(0);
@@ -70,32 +72,46 @@ export function VirtualList(props: VirtualListProps): JSX.Element {
     const row = first + index;
     return { key: row, id: `${id}-${row}`, "data-row": row, "aria-selected": row === cursor?.row };
   });
+  const isHidden =
+    glimpse !== undefined && (glimpse < topRow.value || glimpse >= topRow.value + rowsInView.value);
   return (
-    <div
-      ref={scroller}
-      class={`rows ${props.class}`}
-      role={props.role}
-      tabIndex={0}
-      aria-label={props.label}
-      aria-activedescendant={rows.find((row) => row["aria-selected"])?.id}
-      onScroll={(event) => (topRow.value = Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT))}
-      onKeyDown={(event) => {
-        const next = rowAfterKey(event, cursor?.row ?? topRow.value - 1, count);
-        if (next === undefined) props.onKeyDown?.(event);
-        else props.onMove(next);
-      }}
-    >
+    <div class="fill">
       <div
-        class="rows-extent"
-        role="presentation"
-        style={{
-          height: `${count * ROW_HEIGHT}px`,
-          paddingTop: `${first * ROW_HEIGHT}px`,
-          width: props.columns === undefined ? "" : `${props.columns}ch`,
+        ref={scroller}
+        class={`rows ${props.class}`}
+        role={props.role}
+        tabIndex={0}
+        aria-label={props.label}
+        aria-activedescendant={rows.find((row) => row["aria-selected"])?.id}
+        onScroll={(event) => (topRow.value = Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT))}
+        onKeyDown={(event) => {
+          const next = rowAfterKey(event, cursor?.row ?? topRow.value - 1, count);
+          if (next === undefined) props.onKeyDown?.(event);
+          else props.onMove(next);
         }}
       >
-        {props.children(rows)}
+        <div
+          class="rows-extent"
+          role="presentation"
+          style={{
+            height: `${count * ROW_HEIGHT}px`,
+            paddingTop: `${first * ROW_HEIGHT}px`,
+            width: props.columns === undefined ? "" : `${props.columns}ch`,
+          }}
+        >
+          {props.children(rows)}{" "}
+        </div>{" "}
       </div>
+      {isHidden && (
+        <div
+          class={`glimpse ${glimpse < topRow.value ? "above" : "below"} ${props.class}`}
+          aria-hidden="true"
+        >
+          {props.children([
+            { key: glimpse, id: `${id}-glimpse`, "data-row": glimpse, "aria-selected": false },
+          ])}
+        </div>
+      )}
     </div>
   );
 }
