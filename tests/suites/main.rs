@@ -16,3 +16,4 @@ mod passes;
 mod reflection;
 mod script;
 mod threejs;
+mod translate;

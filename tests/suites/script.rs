@@ -2,6 +2,7 @@
 //!
 //! - `// set NAME = 1 2 3` gives an input its value.
 //! - `// groups 2 1 1` is the size of a dispatch.
+//! - `// to 100 330` names the versions that a program must be translated to.
 //! - `// spirv only: REASON` says why Mesa's GL or glslang cannot judge a program's GLSL.
 //! - `// expect PLACE = 1 2 3` gives the numbers that must be at a place, which the suite defines.
 
@@ -36,6 +37,10 @@ pub fn scene(case: &Case) -> Scene {
 
 pub fn suits_peers(case: &Case) -> bool {
     lines(case, "// spirv only: ").next().is_none()
+}
+
+pub fn targets(case: &Case) -> impl Iterator<Item = &str> {
+    lines(case, "// to ").flat_map(str::split_whitespace)
 }
 
 pub fn groups(case: &Case) -> [u32; 3] {

@@ -16,6 +16,7 @@ mod safety;
 mod support;
 mod target;
 mod tidy;
+mod translate;
 mod verify;
 mod vulkan;
 mod workaround;

@@ -144,6 +144,17 @@ impl Pass {
         Self { changes_results: true, ..self }
     }
 
+    /// Removes something that Vulkan lacks, as do the later versions of OpenGL's GLSL.
+    pub(crate) const fn for_modern(self) -> Self {
+        let targets = Targets::VULKAN.union(Targets::CHOSEN_GL);
+        self.required(targets).only(targets.union(Targets::TREE))
+    }
+
+    /// Is a step of translating to a version among `targets`, and means nothing otherwise.
+    pub(crate) const fn translates(self, targets: Targets) -> Self {
+        self.required(targets).only(targets)
+    }
+
     /// Changes the shader's interface to Vulkan's, so it would break a shader that is written for OpenGL again.
     pub(crate) const fn for_vulkan(self) -> Self {
         self.required(Targets::VULKAN).only(Targets::VULKAN.union(Targets::TREE))

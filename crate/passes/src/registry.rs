@@ -1,7 +1,7 @@
 //! Every pass, in the order in which they run.
 
 use crate::optimizer::IR_PASSES;
-use crate::{Pass, Targets, coordinates, minify, normalize, safety, tidy, vulkan, workaround};
+use crate::{Pass, Targets, coordinates, minify, normalize, safety, tidy, translate, vulkan, workaround};
 
 /// Every pass, in the order in which they run.
 pub static PASSES: &[Pass] = &{
@@ -37,7 +37,7 @@ const TREE_PASSES: &[Pass] = &[
     Pass::shader("defer-global-initializers", normalize::defer_global_initializers)
         .does("Moves the initialisers of globals that are not constant to the start of `main`.")
         .because("WebGL allows such initialisers, but SPIR-V and many ES drivers do not.")
-        .required(Targets::VULKAN),
+        .required(Targets::VULKAN.union(Targets::ES_GLSL)),
     Pass::shader("guard-loops", safety::guard_loops)
         .does("Ends every loop once the invocation has made about a million trips in all. Loops that count between small constants stay as they are.")
         .because("An endless loop hangs the GPU, and lets an optimiser assume that it is never reached.").changing_results(),
@@ -106,12 +106,12 @@ const TREE_PASSES: &[Pass] = &[
         .because("Folding turns a `highp` constant into a literal, which has no precision.").only(Targets::GLSL.union(Targets::TREE)).by_default(Targets::GLSL.difference(Targets::DESKTOP_GLSL)),
     Pass::program("replace-legacy-builtins", vulkan::replace_legacy_builtins)
         .does("Turns `gl_Vertex`, `gl_ModelViewMatrix`, `gl_DepthRange` and their like into ordinary variables.")
-        .because("Vulkan has no fixed-function state, so the application must supply these values.")
-        .for_vulkan(),
+        .because("Vulkan, ES and core profiles have no fixed-function state, so the application must supply these values.")
+        .for_modern(),
     Pass::shader("replace-frag-color", vulkan::replace_frag_color)
         .does("Turns `gl_FragColor` and `gl_FragData` into ordinary outputs.")
-        .because("Vulkan has no built-in for a fragment's colour.")
-        .for_vulkan(),
+        .because("Vulkan, ES 3 and core profiles have no built-in for a fragment's colour.")
+        .for_modern(),
     Pass::shader("monomorphize-functions", vulkan::monomorphize_functions)
         .does("Copies a function for each image, atomic counter, or array or struct of samplers that is passed to it.")
         .because("These cannot be passed once they are taken apart for Vulkan, and some GL drivers mishandle them.")
@@ -150,7 +150,78 @@ const TREE_PASSES: &[Pass] = &[
         .does("Gives a binding to each block, sampler and image that has none, the same in every stage.")
         .because("Vulkan finds resources by binding, and has one range of numbers where OpenGL has one for each kind.")
         .for_vulkan(),
-    // Version translation goes here.
+    Pass::shader("freeze-specialization", translate::freeze_specialization)
+        .does("Makes specialisation constants plain constants with their default values.")
+        .because("OpenGL's GLSL has no specialisation.")
+        .translates(Targets::CHOSEN_GL),
+    Pass::shader("combine-samplers", translate::combine_samplers)
+        .does("Turns separate textures into combined samplers, and removes separate samplers.")
+        .because("OpenGL has only combined ones.")
+        .translates(Targets::CHOSEN_GL),
+    Pass::program("flatten-descriptor-sets", translate::flatten_descriptor_sets)
+        .does("Turns sets and bindings into OpenGL's bindings, makes push constants a uniform block, and writes out each block's packing.")
+        .because("OpenGL has neither sets nor push constants, and leaves the default packing to the driver.")
+        .translates(Targets::CHOSEN_GL),
+    Pass::shader("pad-blocks", translate::pad_blocks)
+        .does("Replaces the `offset` and `align` of block members by members that fill the gaps.")
+        .because("Only desktop 4.40 and later can place a member.")
+        .translates(Targets::CHOSEN_GL),
+    Pass::program("adapt-qualifiers", translate::adapt_qualifiers)
+        .does("Removes the locations, bindings and redeclarations that the target lacks, and makes both ends of a varying agree.")
+        .because("Older versions match stages by name, and demand the same interpolation and invariance on both sides.")
+        .translates(Targets::TRANSLATED),
+    Pass::shader("dissolve-blocks", translate::dissolve_blocks)
+        .does("Turns blocks of inputs and outputs into plain variables, and for ES 1.00 uniform blocks too.")
+        .because("ES 3.00 has only uniform blocks, and ES 1.00 has none.")
+        .translates(Targets::ES_GLSL),
+    Pass::shader("use-frag-color", translate::use_frag_color)
+        .does("Turns fragment outputs into `gl_FragColor` or `gl_FragData`, for ES 1.00.")
+        .because("ES 1.00 cannot declare an output.")
+        .translates(Targets::ES_GLSL),
+    Pass::shader("explicit-conversions", translate::explicit_conversions)
+        .does("Writes out implicit conversions.")
+        .because("ES has none, and desktop versions differ in theirs.")
+        .translates(Targets::TRANSLATED),
+    Pass::shader("fold-missing-constants", translate::fold_missing_constants)
+        .does("Replaces a constant expression by its value where the target lacks something in it.")
+        .because("An array size or a `const` must stay constant, which a call of an emulating function is not.")
+        .translates(Targets::TRANSLATED),
+    Pass::shader("respell-builtins", translate::respell_builtins)
+        .does("Gives built-ins their names in the target, such as `texture` for `texture2D`.")
+        .because("Versions, extensions and Vulkan name the same things differently.")
+        .translates(Targets::TRANSLATED),
+    Pass::shader("define-missing-builtins", translate::define_missing_builtins)
+        .does("Defines functions for the built-ins and integer operators that the target lacks, such as `inverse` or `%`.")
+        .because("Most can be computed from what every version has, without an extension.")
+        .translates(Targets::TRANSLATED),
+    Pass::shader("simplify-syntax", translate::simplify_syntax)
+        .does("Rewrites initialiser lists, swizzles of scalars, `const` with a run-time value and other conveniences.")
+        .because("They came late to desktop GLSL, and never to ES.")
+        .translates(Targets::TRANSLATED),
+    Pass::shader("replace-switches", translate::replace_switches)
+        .does("Turns `switch` into `if`, for ES 1.00.")
+        .because("ES 1.00 has no `switch`.")
+        .translates(Targets::ES_GLSL),
+    Pass::shader("copy-arrays", translate::copy_arrays)
+        .does("Initialises, assigns, compares and returns arrays element by element, for ES 1.00.")
+        .because("In ES 1.00 an array can only be indexed or passed to a function.")
+        .translates(Targets::ES_GLSL),
+    Pass::shader("select-samplers", translate::select_samplers)
+        .does("Replaces a variable index into an array of samplers by a choice among constant ones.")
+        .because("ES 3.00, ES 3.10 and desktop 3.30 take only constants there.")
+        .translates(Targets::CHOSEN_GL),
+    Pass::shader("rename-reserved", translate::rename_reserved)
+        .does("Renames what has the name of a keyword or a built-in function of the target.")
+        .because("Each version takes names that were free before, such as `sample` and `texture`.")
+        .translates(Targets::TRANSLATED),
+    Pass::shader("adapt-precision", translate::adapt_precision)
+        .does("Removes precisions for desktop OpenGL, and gives `highp` to what has none for ES.")
+        .because("Desktop OpenGL ignores precisions, and ES demands them.")
+        .translates(Targets::TRANSLATED),
+    Pass::program("set-version", translate::set_version)
+        .does("Changes `#version`, removes and adds extensions, and reports what the target cannot express.")
+        .because("The result is compiled again as the target, so that a driver is not the first to refuse it.")
+        .translates(Targets::TRANSLATED),
     Pass::shader("shorten-statements", minify::shorten_statements)
         .does("Drops needless braces and precisions, joins declarations, and writes `x += y` for `x = x + y`.")
         .because("A shorter shader downloads and parses sooner."),

@@ -63,6 +63,10 @@ bitflags::bitflags! {
 
         /// Whatever takes its resources as Vulkan does.
         const VULKAN = Self::SPIRV.bits() | Self::VULKAN_GLSL.bits();
+        /// OpenGL's GLSL in a version that the user chose.
+        const CHOSEN_GL = Self::ES_GLSL.bits() | Self::DESKTOP_GLSL.bits();
+        /// GLSL in a version that the user chose.
+        const TRANSLATED = Self::VULKAN_GLSL.bits() | Self::CHOSEN_GL.bits();
         /// GLSL of any kind.
         const GLSL = Self::VULKAN_GLSL.bits() | Self::ES_GLSL.bits() | Self::DESKTOP_GLSL.bits()
             | Self::SAME_GLSL.bits();

@@ -10,9 +10,10 @@ use crate::context::remark;
 use crate::support::edit::{elements_used, find_uses};
 use crate::support::items::{insert_first, retain_variables, undeclare};
 use crate::support::stage::{append_to_main, mentioned};
+use crate::translate::target_keeps;
 
 pub(crate) fn replace_frag_color(ast: &mut Ast, context: &mut Context<'_>) -> bool {
-    if ast.language.stage != Stage::Fragment {
+    if ast.language.stage != Stage::Fragment || target_keeps(ast, context, Builtin::FragColor) {
         return false;
     }
     let (color, data) = (mentioned(ast, Builtin::FragColor), mentioned(ast, Builtin::FragData));

@@ -11,11 +11,12 @@ use shaderlens_base::{Span, Stage};
 use shaderlens_builtins::{Function, Variable as Builtin};
 use shaderlens_types::{BinaryOp, StructId, Type};
 
-use crate::Context;
 use crate::context::remark;
 use crate::support::edit::{find_exprs, find_uses};
 use crate::support::items::{define_struct, insert_first, undeclare};
 use crate::support::stage::{called_builtin, mention, mentioned};
+use crate::translate::target_keeps;
+use crate::{Context, Targets};
 
 pub(crate) fn replace_legacy_builtins(shaders: &mut [Ast], context: &mut Context<'_>) -> bool {
     let coordinates = shaders.iter().filter_map(texture_coordinates).max();
@@ -74,12 +75,13 @@ fn replace_variables(ast: &mut Ast, context: &mut Context<'_>, coordinates: Opti
         .variables
         .iter()
         .filter(|(_, variable)| is_replaced(variable.builtin))
+        .filter(|(_, variable)| !variable.builtin.is_some_and(|builtin| target_keeps(ast, context, builtin)))
         .map(|(id, _)| id)
         .collect();
     if legacy.is_empty() {
         return false;
     }
-    undeclare(ast, &|ast, variable| is_replaced(ast[variable].builtin));
+    undeclare(ast, &|_, variable| legacy.contains(&variable));
     let (mut defined, mut declarations) = (Vec::new(), Vec::new());
     for variable in legacy {
         let Variable { builtin, ty, span, .. } = ast[variable];
@@ -173,7 +175,9 @@ fn per_vertex_array(
 /// Vulkan's pixel centres are always at halves.
 fn replace_pixel_center(ast: &mut Ast, context: &mut Context<'_>) -> bool {
     let key = LayoutKey::PixelCenterInteger;
-    let can_ask = ast.language.stage == Stage::Fragment && !ast.language.version.is_es();
+    let can_ask = ast.language.stage == Stage::Fragment
+        && !ast.language.version.is_es()
+        && !Targets::DESKTOP_GLSL.includes(context.target);
     let coordinate = can_ask.then(|| mentioned(ast, Builtin::FragCoord)).flatten();
     let Some(coordinate) =
         coordinate.filter(|&variable| ast.layout_has(ast[variable].qualifiers.layout, key))

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use shaderlens_ast::Ast;
-use shaderlens_base::{Sources, Span};
+use shaderlens_base::{Sources, Span, sort_by_key};
 use smallvec::SmallVec;
 
 use super::Printer;
@@ -55,7 +55,7 @@ impl Comments {
             Anchored { anchor, side, span: comment.span, is_printed: false }
         };
         let mut all: Vec<_> = ast.comments.iter().map(anchored).collect();
-        all.sort_by_key(|comment| comment.anchor);
+        sort_by_key(&mut all, |comment| comment.anchor.into());
         Self { heading: heading_length(&all, ast.span, sources), all }
     }
 

@@ -133,7 +133,7 @@ impl Printer<'_> {
     /// Prints a struct or block with its members, in the statement at `span`.
     fn definition(&mut self, id: StructId, qualifiers: Option<Qualifiers>, span: Span) {
         let (ast, definition) = (self.ast, self.ast[id]);
-        self.defined[id] = true;
+        self.names.legalize(Entity::Struct(id));
         let block = qualifiers.filter(|_| definition.block.is_some());
         if block.is_none() {
             self.out.word("struct");
@@ -181,13 +181,7 @@ impl Printer<'_> {
             ast.facts(element).has_matrix && order.is_some_and(|order| order != field.row_major);
         self.layout(layout, needs_order.then_some(LayoutEntry { key, value: 0 }));
         self.keywords(&Qualifiers { storage: Storage::Local, ..field.qualifiers }, element);
-        match element {
-            // The oldest versions let a struct be defined inside another.
-            Type::Struct(id) if !self.defined[id] && !ast[id].span.is_none() => {
-                self.definition(id, None, Span::NONE)
-            }
-            _ => self.type_name(element),
-        }
+        self.type_name(element);
         self.out.space();
         self.out.word(self.names.text(entity));
         self.dimensions(field.ty);

@@ -15,7 +15,7 @@ mod writer;
 
 use shaderlens_ast::{Ast, StmtKind, VariableId};
 use shaderlens_base::{Arena, Listing, Sources};
-use shaderlens_types::{Flags, StructId};
+use shaderlens_types::Flags;
 
 use comment::Comments;
 pub(crate) use declaration::storage_keyword;
@@ -52,7 +52,6 @@ struct Printer<'a> {
     /// The flags that a statement such as `invariant a;` gives, which the declaration must not repeat.
     requalified: Arena<VariableId, Flags>,
     declared: Arena<VariableId, bool>,
-    defined: Arena<StructId, bool>,
     /// Whether `row_major` is the default for uniform blocks, and for storage blocks.
     row_major_defaults: [bool; 2],
     /// Where in the source the last statement, member or comment began.
@@ -72,7 +71,6 @@ impl<'a> Printer<'a> {
             precisions: DefaultPrecisions::new(&ast.language),
             requalified: requalified(ast),
             declared: Arena::filled(false, ast.variables.len()),
-            defined: Arena::filled(false, ast.structs.len()),
             row_major_defaults: [false; 2],
             last_start: 0,
             nesting: 0,

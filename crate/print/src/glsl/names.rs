@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 use shaderlens_ast::{Ast, ExprId, FunctionId, VariableId};
-use shaderlens_base::{Arena, Symbol};
+use shaderlens_base::{Arena, Interner, Symbol};
 use shaderlens_types::{Storage, StructId};
 
 /// Something that a name can mean.
@@ -32,7 +32,9 @@ pub struct Names<'a> {
     innermost: Arena<Symbol, Option<u32>>,
     /// The position of the innermost scope's first binding.
     scope_start: u32,
-    renamed: FxHashMap<Entity, String>,
+    /// The new names, which are symbols of `made`.
+    renamed: FxHashMap<Entity, Symbol>,
+    made: Interner,
     last_suffix: u32,
 }
 
@@ -45,6 +47,7 @@ impl<'a> Names<'a> {
             innermost,
             scope_start: 0,
             renamed: FxHashMap::default(),
+            made: Interner::default(),
             last_suffix: 0,
         }
     }
@@ -68,13 +71,14 @@ impl<'a> Names<'a> {
     /// The name to print for `entity`; empty if it has none.
     pub fn text(&self, entity: Entity) -> &str {
         match self.renamed.get(&entity) {
-            Some(name) => name,
+            Some(&name) => &self.made[name],
             None => self.symbol(entity).map_or("", |name| &self.ast[name]),
         }
     }
 
     /// Brings `entity` into the innermost scope. Of two there with one name, the API's keeps it.
     pub fn declare(&mut self, entity: Entity) {
+        self.legalize(entity);
         let Some(name) = self.symbol(entity).filter(|_| !self.renamed.contains_key(&entity)) else { return };
         let mut next = self.innermost[name];
         while let Some(position) = next.filter(|&position| position >= self.scope_start) {
@@ -90,6 +94,18 @@ impl<'a> Names<'a> {
         }
         let outer = self.innermost[name].replace(self.bindings.len() as u32);
         self.bindings.push(Binding { entity, name, outer });
+    }
+
+    /// Renames `entity` if a pass gave it a name that is only for the API, such as `light.shadow` or `gl_Vertex`.
+    pub fn legalize(&mut self, entity: Entity) {
+        let name = self.symbol(entity).map_or("", |name| &self.ast[name]);
+        let is_builtin = || match entity {
+            Entity::Variable(id) => self.ast[id].builtin.is_some(),
+            _ => name == "gl_PerVertex",
+        };
+        if name.starts_with("gl_") && !is_builtin() || name.contains('.') {
+            self.rename(entity);
+        }
     }
 
     /// Notes a use of `entity` here, and returns the name to print.
@@ -156,15 +172,26 @@ impl<'a> Names<'a> {
     /// Gives `entity` a name that nothing else has.
     #[cold]
     fn rename(&mut self, entity: Entity) {
-        let stem = self.symbol(entity).map_or("Anonymous", |name| self.ast[name].trim_end_matches('_'));
+        if self.renamed.contains_key(&entity) {
+            return;
+        }
+        let old = self.symbol(entity).map_or("Anonymous", |name| &self.ast[name]);
+        let words: Vec<_> = old
+            .strip_prefix("gl_")
+            .unwrap_or(old)
+            .split('.')
+            .map(|word| word.trim_end_matches('_'))
+            .collect();
+        let stem = words.join("_");
         // `gl` and the suffix would make a reserved name.
         let separator = if stem == "gl" { "" } else { "_" };
-        while !self.renamed.contains_key(&entity) {
+        // Without its prefix or underscores, a name could be a keyword. Those of built-ins start with a capital.
+        let is_safe = words.len() > 1 || stem.starts_with(char::is_uppercase);
+        let mut name = if is_safe { stem.clone() } else { old.to_owned() };
+        while self.ast.names.get(&name).is_some() || self.made.get(&name).is_some() {
             self.last_suffix += 1;
-            let name = format!("{stem}{separator}{}", self.last_suffix);
-            if self.ast.names.get(&name).is_none() {
-                self.renamed.insert(entity, name);
-            }
+            name = format!("{stem}{separator}{}", self.last_suffix);
         }
+        self.renamed.insert(entity, self.made.intern(&name));
     }
 }

@@ -75,12 +75,21 @@ fn what_would_hide_a_name_is_renamed() {
 }
 
 #[test]
+fn names_for_the_api_become_names_of_glsl() {
+    let mut parsed = Parsed::valid("#version 330\nuniform int a, b, c, x_y; void main() {}");
+    for (from, to) in [("a", "light.shadow"), ("b", "gl_Fog"), ("c", "x.y")] {
+        rename(&mut parsed.ast, from, to);
+    }
+    assert!(parsed.stable_glsl().contains("uniform int light_shadow, Fog, x_y_1, x_y;"));
+}
+
+#[test]
 fn an_anonymous_struct_gets_a_name_when_it_needs_one() {
     let mut parsed = Parsed::valid("#version 330\nstruct { int m; } a; int b;\nvoid main() {}");
     let (a, b) = (variable(&parsed.ast, "a"), variable(&parsed.ast, "b"));
     parsed.ast[b].ty = parsed.ast[a].ty;
     let text = parsed.stable_glsl();
-    assert!(text.contains("struct Anonymous_1 {") && text.contains("Anonymous_1 b;"), "{text}");
+    assert!(text.contains("struct Anonymous {") && text.contains("Anonymous b;"), "{text}");
 }
 
 #[test]
