@@ -1,4 +1,4 @@
-//! The errors that only linking finds.
+//! The errors that only linking finds, and the matching of outputs to inputs.
 //!
 //! GL matches stages by name and has rules for a program as a whole. Vulkan matches by location and binding and
 //! has few. A program follows Vulkan's rules when any of its shaders is in that dialect.
@@ -13,6 +13,8 @@ mod varying;
 
 use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostics, Dialect};
+
+pub use varying::{Varying, match_varyings};
 
 /// Checks `shaders`, which are in any order and have no errors, as one program. A lone shader is a separable stage.
 pub fn link(shaders: &[Ast], diagnostics: &mut Diagnostics) {

@@ -1,7 +1,7 @@
 //! Matches one stage's outputs to the next stage's inputs, and checks that each pair agrees.
 
 use rustc_hash::FxHashMap;
-use shaderlens_ast::{Ast, LayoutKey, Qualifiers, StmtKind};
+use shaderlens_ast::{Ast, LayoutKey, Qualifiers, StmtKind, VariableId};
 use shaderlens_base::{Diagnostics, Dialect, Severity, Span, closest_name};
 use shaderlens_builtins::Variable as Builtin;
 use shaderlens_interface::{Slots, slots};
@@ -9,6 +9,23 @@ use shaderlens_types::{Flags, Storage, StructId, Type};
 
 use crate::compare::{Comparison, Outcome, Rules, same, same_layout};
 use crate::declared::{Declared, Uses};
+
+/// An output of one stage, and the input of the next stage that receives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Varying {
+    /// The variable in the earlier shader.
+    pub output: VariableId,
+    /// The variable in the later shader.
+    pub input: VariableId,
+}
+
+/// Pairs the user's inputs of `consumer` with outputs of `producer`, in the order of the inputs: by location where
+/// both have one, and otherwise by name. In a program that links, an input that is left out is never read.
+pub fn match_varyings(producer: &Ast, consumer: &Ast) -> Vec<Varying> {
+    let outputs = Outputs::of(producer);
+    let inputs = Declared::all(consumer, &[Storage::Input]).into_iter();
+    inputs.filter_map(|input| Some(Varying { output: outputs.feeding(input)?.id, input: input.id })).collect()
+}
 
 /// A variable or a block's member that has a location.
 #[derive(Clone, Copy)]

@@ -22,7 +22,10 @@ pub(crate) fn adapt_precision(ast: &mut Ast, context: &mut Context<'_>) -> bool 
     let keeps = |ty| keeps_statements && has_type(if used.contains(&ty) { &widest } else { &to }, ty);
     let mut changed = remove_statements(ast, context, &keeps);
     if !has_precisions(&to) {
-        changed |= edit_precisions(ast, &|_| None);
+        if edit_precisions(ast, &|_| None) {
+            remark!(context, Span::NONE, "removed all precisions, which mean nothing on the desktop");
+            changed = true;
+        }
     } else if to.version.is_es() {
         changed |= edit_precisions(ast, &|precision| precision.or(Some(Precision::High)));
     }

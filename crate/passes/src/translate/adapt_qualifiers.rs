@@ -194,7 +194,7 @@ fn adapt_items(ast: &mut Ast, context: &mut Context<'_>, to: &Language) -> bool 
             }
         };
         if is_edited {
-            let verb = if ast.items.len() > before { "shortened" } else { "removed" };
+            let verb = if ast.items.len() > before { "rewrote" } else { "removed" };
             remark!(context, span, "{verb} a declaration that the target does not take");
             changed = true;
         }

@@ -48,7 +48,7 @@ pub(crate) fn combine_samplers(ast: &mut Ast, context: &mut Context<'_>) -> bool
         chosen[pair.texture] = Some(pair);
     }
     let mut twins = FxHashMap::default();
-    for &pairing in pairings.iter().rev() {
+    for &pairing in &pairings {
         unpair(ast, context, pairing, &mut chosen, &mut twins);
     }
     retype_textures(ast, context, &chosen);

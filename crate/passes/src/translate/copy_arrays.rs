@@ -33,7 +33,10 @@ pub(crate) fn copy_arrays(ast: &mut Ast, context: &mut Context<'_>) -> bool {
         ExprKind::Sequence(list) => ast[list].iter().any(|&operand| is_spelt_out(ast, ast[operand].ty)),
         _ => false,
     };
-    changed |= hoist(ast, &wants, &mut name_value);
+    changed |= hoist(ast, &wants, &mut |ast, expr, prelude| {
+        remark!(context, ast[expr].span, "took apart an operation on whole arrays");
+        name_value(ast, expr, prelude);
+    });
     changed
         | rewrite_stmts(ast, &mut |ast, stmt, output| {
             let is_spelt_out = spell_out(ast, stmt, output);
@@ -146,6 +149,9 @@ fn name_value(ast: &mut Ast, expr: ExprId, prelude: &mut Prelude<'_>) {
             }
         }
         _ => {}
+    }
+    if matches!(kind, ExprKind::Assign(..) | ExprKind::Call(..)) {
+        prelude.settle(expr, matches!(kind, ExprKind::Call(..)));
     }
 }
 

@@ -65,6 +65,7 @@ fn convert_outputs(ast: &mut Ast, call: ExprId, prelude: &mut Prelude<'_>) {
             prelude.emit(build.evaluate(call));
             build.bool(false)
         });
+        prelude.settle(call, true);
     } else {
         prelude.save(ast, call);
     }

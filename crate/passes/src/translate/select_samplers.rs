@@ -35,6 +35,7 @@ pub(crate) fn select_samplers(ast: &mut Ast, context: &mut Context<'_>) -> bool 
         ast.replace_expr(call, |build, _| {
             result.map_or_else(|| build.bool(false), |result| build.variable(result))
         });
+        prelude.settle(call, true);
     })
 }
 

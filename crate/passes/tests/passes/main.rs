@@ -8,7 +8,7 @@ mod verifier;
 
 use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostics, Remark, Sources, Stage};
-use shaderlens_passes::{Context, Format, Pass, Step, Target, verify};
+use shaderlens_passes::{Context, Format, GlslVersion, Pass, Step, Target, verify};
 
 const GLSL: Target = Target { format: Format::Glsl, glsl_version: None };
 
@@ -19,6 +19,8 @@ struct Program {
     shaders: Vec<Ast>,
     diagnostics: Diagnostics,
     remarks: Vec<Remark>,
+    /// The version that [`Program::run`] translates to.
+    version: Option<GlslVersion>,
 }
 
 impl Program {
@@ -54,7 +56,10 @@ impl Program {
     }
 
     fn run(&mut self, pass: &str) -> bool {
-        self.step(Step { pass: Pass::named(pass).expect("a pass"), skipped_despite: None }, GLSL)
+        self.step(
+            Step { pass: Pass::named(pass).expect("a pass"), skipped_despite: None },
+            Target { glsl_version: self.version, ..GLSL },
+        )
     }
 
     fn text(&self, ast: &Ast) -> String {

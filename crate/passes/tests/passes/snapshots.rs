@@ -1,23 +1,19 @@
 //! What each pass makes of the programs in `cases/PASS.txt`.
 //!
-//! A program starts with `=== changes`, `=== keeps` or `=== refuses`, then perhaps `after OTHER-PASS`. Each of its
-//! stages starts with a line such as `--- frag`.
+//! A program starts with `=== changes`, `=== keeps` or `=== refuses`, then perhaps `to VERSION` and
+//! `after OTHER-PASS`. Each of its stages starts with a line such as `--- frag`.
 
 use std::fmt::Write;
 use std::path::Path;
 
 use shaderlens_base::Stage;
-use shaderlens_passes::{Format, Level, PASSES, Pass};
+use shaderlens_passes::{GlslVersion, Level, PASSES, Pass};
 
 use crate::Program;
 
 #[test]
 fn every_pass() {
-    // Those that cannot be chosen for a tree need a version to translate to, and have tests of their own.
-    let has_cases = |pass: &&Pass| {
-        pass.level() == Level::Ast && pass.targets.formats().any(|format| format == Format::Ast)
-    };
-    for pass in PASSES.iter().filter(has_cases) {
+    for pass in PASSES.iter().filter(|pass| pass.level() == Level::Ast) {
         let path =
             Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/passes/cases/{}.txt", pass.name));
         let cases = std::fs::read_to_string(path).unwrap_or_else(|_| panic!("{} has no cases", pass.name));
@@ -39,6 +35,7 @@ fn run_case(pass: &Pass, case: &str) -> String {
     let stages = parts.filter_map(|part| part.split_once('\n'));
     let mut program =
         Program::new(stages.map(|(stage, text)| (Stage::from_name(stage).expect("a stage"), text)));
+    program.version = heading.split(' ').find_map(GlslVersion::from_name);
     if let Some((_, earlier)) = heading.split_once(" after ") {
         assert!(program.run(earlier));
         program.remarks.clear();
@@ -62,7 +59,7 @@ fn run_case(pass: &Pass, case: &str) -> String {
 }
 
 fn reads_back(pass: &Pass, program: &Program) {
-    if pass.targets.includes(crate::GLSL) {
+    if pass.targets.includes(crate::GLSL) || pass.name == "set-version" {
         for ast in &program.shaders {
             Program::new([(ast.language.stage, program.text(ast).as_str())]);
         }

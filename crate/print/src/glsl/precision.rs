@@ -53,9 +53,8 @@ impl DefaultPrecisions {
         };
         let stated = self.defaults.iter().rfind(|(known, _)| *known == key).map(|&(_, precision)| precision);
         let default = stated.or((!self.is_es).then_some(Precision::High));
-        match qualifiers.precision {
-            None if default.is_none() => Some(Precision::High),
-            precision => precision.filter(|_| qualifiers.precision_is_written || precision != default),
-        }
+        qualifiers
+            .precision
+            .filter(|&precision| qualifiers.precision_is_written || Some(precision) != default)
     }
 }

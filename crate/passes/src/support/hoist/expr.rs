@@ -52,6 +52,13 @@ impl Prelude<'_> {
         self.facts.set(expr, self.facts.get(expr) & Fact::HAD_EFFECT);
     }
 
+    /// Says that the side effects of `expr` are now in statements. Unless it `is_temporary`, later ones can still
+    /// change what it reads.
+    pub fn settle(&mut self, expr: ExprId, is_temporary: bool) {
+        let unstable = if is_temporary { Fact::empty() } else { Fact::UNSTABLE };
+        self.facts.set(expr, self.facts.get(expr) & Fact::HAD_EFFECT | unstable);
+    }
+
     /// Saves what must be evaluated now of the value `expr`, given whether side effects come before its use.
     fn pin_value(&mut self, ast: &mut Ast, expr: ExprId, effects_follow: bool) {
         let unstable = if effects_follow { Fact::UNSTABLE } else { Fact::empty() };

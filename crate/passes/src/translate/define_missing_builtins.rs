@@ -13,7 +13,7 @@ use crate::context::remark;
 use crate::support::edit::{find_exprs_in, operands};
 use crate::support::items::insert_first;
 
-pub(crate) fn emulate_builtins(ast: &mut Ast, context: &mut Context<'_>) -> bool {
+pub(crate) fn define_missing_builtins(ast: &mut Ast, context: &mut Context<'_>) -> bool {
     let Some(to) = target_of(ast, context) else { return false };
     let mut emulator = Emulator { to, known: FxHashMap::default(), definitions: Vec::new() };
     let items = ast.items.clone();
