@@ -6,7 +6,7 @@ use shaderlens_driver::{FORMATS, Format};
 use shaderlens_judges::corpus::Case;
 use shaderlens_judges::{Shader, Stage, Suite};
 
-use crate::{compiler, compute};
+use crate::{compiler, compute, passes};
 
 /// Far too small for a frame for each link of a chain.
 const SMALL_STACK: usize = 512 << 10;
@@ -35,6 +35,22 @@ fn chains() -> Vec<Case> {
         case("constant-sum", "", &format!("r = 1{};", " + 1".repeat(9999)), 10_000),
         case("commas", "", &format!("r++{};", ", r++".repeat(9999)), 10_000),
         case("conjunction", "", &format!("int n = x; r = int(n > 0{});", " && n > 0".repeat(9999)), 1),
+        case(
+            "effects",
+            "",
+            &format!(
+                "int n = x; bool all = n > 0{}; n += 0{};",
+                " && ++r > 0".repeat(1000),
+                " + (r++, n)".repeat(1000)
+            ),
+            2000,
+        ),
+        case(
+            "effects-in-else-if",
+            "",
+            &format!("if (x == 0) r = 1;\n{}", "else if ((r++, x == 0)) r = 1;\n".repeat(1000)),
+            1000,
+        ),
         case("statements", "", &"r += 3;\n".repeat(10_000), 30_000),
         case("else-if", "", &format!("int n = x + 1998;\nif (n == 0) r = 1;\n{else_ifs}else r = 2;"), 3998),
         case("switch", "", &format!("switch (x + 998) {{\n{cases}}}"), 1998),
@@ -62,9 +78,9 @@ fn nests(depth: usize) -> Vec<Case> {
 fn long_chains_need_little_stack() {
     Suite::new(chains()).run(|case| {
         let all_formats = || {
-            FORMATS
-                .iter()
-                .try_for_each(|&format| compiler::build(&case.shaders, compiler::to(format)).map(drop))
+            let choices =
+                FORMATS.iter().map(|&format| compiler::to(format)).chain([passes::all(Format::Spirv)]);
+            choices.into_iter().try_for_each(|options| compiler::build(&case.shaders, options).map(drop))
         };
         std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().name(case.name.clone()).stack_size(SMALL_STACK);
@@ -77,6 +93,14 @@ fn long_chains_need_little_stack() {
 fn long_chains_compute_their_values() {
     Suite::new(chains())
         .run(|case| compute::is_right(case, &compiler::spirv(&compiler::glsl(&case.shaders, None)?)?));
+}
+
+#[test]
+fn long_chains_keep_their_values_through_passes() {
+    Suite::new(chains()).run(|case| {
+        let texts = compiler::texts(&compiler::build(&case.shaders, passes::all(Format::Glsl))?)?;
+        compute::is_right(case, &compiler::spirv(&texts)?)
+    });
 }
 
 #[test]

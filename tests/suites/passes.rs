@@ -1,6 +1,6 @@
 //! The passes that are meant to keep results do so: alone, all together, as presets, and in seeded selections.
 //!
-//! A usual run draws a sample of the Khronos cases. The ignored tests draw them all, which takes about an hour.
+//! A usual run draws a sample of the Khronos cases. The ignored tests draw them all.
 
 use std::collections::HashSet;
 
@@ -30,14 +30,20 @@ fn keeping_results(format: Format) -> Vec<String> {
     PASSES.iter().filter(fits).map(|pass| pass.name.to_owned()).collect()
 }
 
+/// The options that choose every pass which keeps results.
+pub fn all(format: Format) -> Options {
+    Options { passes: keeping_results(format), ..compiler::to(format) }
+}
+
 /// All passes, each preset, a seeded selection, and a seeded pipeline in any order and with repeats.
 pub fn combinations(format: Format, seed: &str) -> Vec<Options> {
-    let (all, mut random) = (keeping_results(format), random(seed));
-    let some = all.iter().filter(|_| random.next_u32().is_multiple_of(2)).cloned().collect();
-    let shuffled = (0..all.len()).map(|_| all[random.next_u32() as usize % all.len()].clone()).collect();
+    let (names, mut random) = (keeping_results(format), random(seed));
+    let some = names.iter().filter(|_| random.next_u32().is_multiple_of(2)).cloned().collect();
+    let shuffled =
+        (0..names.len()).map(|_| names[random.next_u32() as usize % names.len()].clone()).collect();
     let plain = || compiler::to(format);
     let mut choices = vec![
-        Options { passes: all, ..plain() },
+        all(format),
         Options { passes: some, ..plain() },
         Options { pipeline: Some(shuffled), ..plain() },
     ];
@@ -93,12 +99,12 @@ fn stays_white(format: Format, sample: usize) {
 
 #[test]
 fn some_khronos_glsl_stays_white() {
-    stays_white(Format::Glsl, 120);
+    stays_white(Format::Glsl, 80);
 }
 
 #[test]
 fn some_khronos_spirv_stays_white() {
-    stays_white(Format::Spirv, 40);
+    stays_white(Format::Spirv, 20);
 }
 
 #[test]

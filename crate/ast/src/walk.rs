@@ -1,4 +1,4 @@
-//! Walks over the tree. None recurses on expressions, so the length of a chain cannot exhaust the stack.
+//! Walks over the tree. None recurses along a chain of operators, so its length cannot exhaust the stack.
 
 use smallvec::SmallVec;
 
@@ -36,14 +36,39 @@ impl Ast {
     /// Calls `enter` with `root` and the expressions inside it, parents first and operands from left to right.
     /// The operands of an expression are skipped when `enter` returns false for it.
     pub fn walk_expr(&self, root: ExprId, mut enter: impl FnMut(ExprId) -> bool) {
-        let mut pending: SmallVec<[ExprId; 32]> = smallvec::smallvec![root];
-        while let Some(expr) = pending.pop() {
-            if enter(expr) {
-                let first = pending.len();
-                self.for_each_operand(expr, |operand| pending.push(operand));
-                pending[first..].reverse();
-            }
+        self.walk_from(root, &mut enter);
+    }
+
+    #[inline(always)]
+    fn walk_from(&self, expr: ExprId, enter: &mut dyn FnMut(ExprId) -> bool) {
+        if enter(expr) && !matches!(self[expr].kind, ExprKind::Literal(_) | ExprKind::Variable(_)) {
+            self.walk_operands(expr, enter);
         }
+    }
+
+    /// Recursion takes half the time of a stack of our own, so that is kept for chains.
+    fn walk_operands(&self, expr: ExprId, enter: &mut dyn FnMut(ExprId) -> bool) {
+        match self[expr].kind {
+            ExprKind::Binary(_, left, _) if matches!(self[left].kind, ExprKind::Binary(..)) => {
+                self.walk_chain(expr, enter)
+            }
+            _ => self.for_each_operand(expr, |operand| self.walk_from(operand, enter)),
+        }
+    }
+
+    #[inline(never)]
+    fn walk_chain(&self, mut expr: ExprId, enter: &mut dyn FnMut(ExprId) -> bool) {
+        let mut rights = SmallVec::<[ExprId; 8]>::new();
+        while let ExprKind::Binary(_, left, right) = self[expr].kind {
+            rights.push(right);
+            if !matches!(self[left].kind, ExprKind::Binary(..)) {
+                self.walk_from(left, enter);
+            } else if !enter(left) {
+                break;
+            }
+            expr = left;
+        }
+        rights.iter().rev().for_each(|&right| self.walk_from(right, enter));
     }
 
     /// Flattens the left-leaning run of binary operators at `expr`: its first operand, and then its operator
