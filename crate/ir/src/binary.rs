@@ -3,43 +3,28 @@
 use shaderlens_base::Arena;
 use spirv::Op;
 
-use crate::{Id, Module, Operand, Section};
-
-const HEADER_WORDS: usize = 5;
-const BOUND_WORD: usize = 3;
+use crate::{Annotation, Id, Module, Operand, Section};
 
 impl Module {
     /// The module as SPIR-V words, with its ids numbered from 1 without gaps.
     pub fn to_words(&self) -> Vec<u32> {
-        let mut writer = Writer { module: self, numbers: Arena::filled(0, self.bound()), count: 0 };
-        let mut words = Vec::with_capacity(HEADER_WORDS + self.bound() * 8);
-        let mut names = Vec::with_capacity(self.bound() * 2);
-        let mut decorations = Vec::with_capacity(self.bound() * 2);
+        let mut writer = Writer {
+            encoder: Encoder { module: self, numbers: Arena::filled(0, self.bound()), count: 0 },
+            words: Vec::with_capacity(self.bound() * 5),
+            names: Vec::with_capacity(self.bound() * 2),
+            decorations: Vec::with_capacity(self.bound() * 2),
+        };
         let mut annotations_at = 0;
-        words.extend([spirv::MAGIC_NUMBER, 1 << 16 | u32::from(self.version.0) << 8, 0, 0, 0]);
         for section in Section::ALL {
             if section == Section::Globals {
-                annotations_at = words.len();
+                annotations_at = writer.words.len();
             }
-            for outer in self.section(section) {
-                for id in std::iter::once(outer).chain(self.descendants(outer)) {
-                    let instruction = &self[id];
-                    let result = instruction.has_result().then_some(id);
-                    writer.write(&mut words, instruction.op, [instruction.ty, result], self.operands(id));
-                    self.for_each_annotation(id, |annotation| {
-                        let words = if annotation.is_name() { &mut names } else { &mut decorations };
-                        writer.write(words, annotation.op, [None, Some(id)], annotation.operands);
-                    });
-                }
-                if self[outer].op == Op::Function {
-                    words.push(1 << 16 | Op::FunctionEnd as u32);
-                }
-            }
+            writer.children(section.id());
         }
-        names.append(&mut decorations);
-        words.splice(annotations_at..annotations_at, names);
-        words[BOUND_WORD] = writer.count + 1;
-        words
+        let header =
+            [spirv::MAGIC_NUMBER, 1 << 16 | u32::from(self.version.0) << 8, 0, writer.encoder.count + 1, 0];
+        let (before, after) = writer.words.split_at(annotations_at);
+        [&header, before, &writer.names, &writer.decorations, after].concat()
     }
 
     /// The module as the bytes of a `.spv` file.
@@ -48,14 +33,45 @@ impl Module {
     }
 }
 
+/// Names and decorations stand before what they describe, so they are collected apart, in the same walk.
 struct Writer<'a> {
+    encoder: Encoder<'a>,
+    words: Vec<u32>,
+    names: Vec<u32>,
+    decorations: Vec<u32>,
+}
+
+impl Writer<'_> {
+    fn children(&mut self, parent: Id) {
+        let module = self.encoder.module;
+        for id in module.children(parent) {
+            let instruction = &module[id];
+            let result = instruction.has_result().then_some(id);
+            self.encoder.write(&mut self.words, instruction.op, instruction.ty, result, module.operands(id));
+            module.for_each_annotation(id, |annotation| self.annotation(id, annotation));
+            if instruction.first.is_some() {
+                self.children(id);
+            }
+            if instruction.op == Op::Function {
+                self.words.push(1 << 16 | Op::FunctionEnd as u32);
+            }
+        }
+    }
+
+    fn annotation(&mut self, id: Id, annotation: Annotation<'_>) {
+        let words = if annotation.is_name() { &mut self.names } else { &mut self.decorations };
+        self.encoder.write(words, annotation.op, None, Some(id), annotation.operands);
+    }
+}
+
+struct Encoder<'a> {
     module: &'a Module,
     /// The number of each id, given when it is first mentioned; 0 until then.
     numbers: Arena<Id, u32>,
     count: u32,
 }
 
-impl Writer<'_> {
+impl Encoder<'_> {
     #[inline]
     fn number(&mut self, id: Id) -> u32 {
         let number = &mut self.numbers[id];
@@ -66,17 +82,28 @@ impl Writer<'_> {
         *number
     }
 
-    fn write(&mut self, words: &mut Vec<u32>, op: Op, leading: [Option<Id>; 2], operands: &[Operand]) {
+    #[inline(always)]
+    fn write(
+        &mut self,
+        words: &mut Vec<u32>,
+        op: Op,
+        ty: Option<Id>,
+        result: Option<Id>,
+        operands: &[Operand],
+    ) {
         let start = words.len();
-        words.push(0);
-        for id in leading.into_iter().flatten() {
-            words.push(self.number(id));
+        match (ty, result) {
+            (Some(ty), Some(result)) => words.extend([0, self.number(ty), self.number(result)]),
+            (None, Some(result)) => words.extend([0, self.number(result)]),
+            (_, None) => words.push(0),
         }
         for &operand in operands {
-            match operand {
-                Operand::Id(id) => words.push(self.number(id)),
-                Operand::Text(text) => push_string(words, &self.module[text]),
-                other => words.push(other.word().unwrap_or(0)),
+            if let Operand::Id(id) = operand {
+                words.push(self.number(id));
+            } else if let Operand::Text(text) = operand {
+                push_string(words, &self.module[text]);
+            } else {
+                words.push(operand.word().unwrap_or(0));
             }
         }
         words[start] = ((words.len() - start) as u32) << 16 | op as u32;

@@ -120,9 +120,7 @@ impl Module {
 
     /// Makes an instruction at the end of `section`.
     pub fn add(&mut self, section: Section, op: Op, ty: Option<Id>, operands: &[Operand]) -> Id {
-        let id = self.create(op, ty, operands, Span::NONE);
-        self.append(section.id(), id);
-        id
+        self.push(section.id(), op, ty, operands, Span::NONE)
     }
 
     /// The operands of `id`, without its result type and result.

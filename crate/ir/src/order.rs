@@ -1,9 +1,9 @@
 //! Where instructions stand: walking, inserting and removing.
 
-use shaderlens_base::Id as _;
+use shaderlens_base::{Id as _, Span};
 use spirv::Op;
 
-use crate::{Id, Module, Section};
+use crate::{Id, Instruction, Module, Operand, Section};
 
 impl Module {
     /// The label, function or section that holds `id`.
@@ -94,6 +94,24 @@ impl Module {
     #[inline]
     pub fn append(&mut self, parent: Id, id: Id) {
         self.link(id, parent, self[parent].last, None);
+    }
+
+    /// Makes an instruction at the end of `parent`.
+    #[inline]
+    pub fn push(&mut self, parent: Id, op: Op, ty: Option<Id>, operands: &[Operand], span: Span) -> Id {
+        let id = self.instructions.next_id();
+        let holder = &mut self[parent];
+        let previous = holder.last.replace(id);
+        match previous {
+            Some(previous) => self[previous].next = Some(id),
+            None => holder.first = Some(id),
+        }
+        let operands = self.operands.add(operands.iter().copied());
+        self.instructions.push(Instruction {
+            parent: Some(parent),
+            previous,
+            ..Instruction::new(op, ty, operands, span)
+        })
     }
 
     /// Puts `id`, which must have no place, into `parent`: after `previous`, or else first.

@@ -203,8 +203,17 @@ impl Lowerer<'_> {
                 }
                 copies.push((std::mem::replace(&mut place, temporary.clone()), temporary));
             }
+            let pointer = self.pointer(&place);
+            if self.module[pointer].op == Op::AccessChain
+                && ast.innermost(ast[parameter].ty) == Type::RayQuery
+            {
+                self.unsupported(
+                    ast[argument].span,
+                    "SPIR-V can pass a whole array of ray queries, but not a part of one",
+                );
+            }
             pointers.push((place.class, place.form));
-            operands.push(self.pointer(&place).into());
+            operands.push(pointer.into());
         }
         operands[0] = self.instance(function, pointers).into();
         let ty = self.ty(ast[function].result);

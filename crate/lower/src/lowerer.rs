@@ -108,9 +108,7 @@ impl<'a> Lowerer<'a> {
     /// Adds an instruction without marks to the current block.
     #[inline]
     pub fn append(&mut self, op: Op, ty: Option<Id>, operands: &[Operand]) -> Id {
-        let id = self.module.create(op, ty, operands, self.site.span);
-        self.module.append(self.frame.block, id);
-        id
+        self.module.push(self.frame.block, op, ty, operands, self.site.span)
     }
 
     /// Emits an instruction that has no result.

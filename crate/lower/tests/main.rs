@@ -162,6 +162,17 @@ fn huge_arrays_take_loops() {
 }
 
 #[test]
+fn an_element_of_an_array_of_ray_queries_cannot_be_passed() {
+    let text = "#version 460\n#extension GL_EXT_ray_query : require\nlayout(local_size_x = 1) in;\n\
+                void stop(rayQueryEXT query) { rayQueryTerminateEXT(query); }\n\
+                void main() { rayQueryEXT both[2]; stop(both[1]); }";
+    assert_eq!(
+        compile(text, Stage::Compute, None).map(drop),
+        Err("SPIR-V can pass a whole array of ray queries, but not a part of one".into())
+    );
+}
+
+#[test]
 fn what_outgrows_spirv_is_refused() {
     let doubling = repeat(24, |n| format!("struct S{n} {{ S{} a, b; }};\n", n - 1));
     assert_eq!(

@@ -44,6 +44,14 @@ impl Lowerer<'_> {
 
     /// Decorates all captured outputs. A buffer without a written stride gets the smallest that holds them.
     pub(crate) fn transform_feedback(&mut self) {
+        // A captured built-in takes its room in the buffer even if the shader never writes it.
+        for (variable, declared) in self.ast.variables.iter() {
+            if declared.builtin.is_some()
+                && self.ast.layout_has(declared.qualifiers.layout, LayoutKey::XfbOffset)
+            {
+                self.bound_place(variable);
+            }
+        }
         let captured = std::mem::take(&mut self.variables.captured);
         if captured.is_empty() {
             return;

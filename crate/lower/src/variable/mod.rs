@@ -148,8 +148,7 @@ impl Lowerer<'_> {
             Some((class, form)) => self.pointer_type(class, ty, form),
             None => self.ty(ty),
         };
-        let id = self.module.create(Op::FunctionParameter, Some(type_id), &[], span);
-        self.module.append(self.frame.function, id);
+        let id = self.module.push(self.frame.function, Op::FunctionParameter, Some(type_id), &[], span);
         self.describe(id, parameter);
         match pointer {
             Some((class, form)) => {
