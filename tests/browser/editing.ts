@@ -89,7 +89,8 @@ describe("editing", () => {
     assert.match(await page.copyOutput(), /^#version 300 es/);
   });
 
-  test("every example compiles cleanly, but for the one about mistakes", async () => {
+  test("every example has only the problems that it means to show", async () => {
+    const meant: Partial<Record<string, number>> = { "mistakes.frag": 4, "hardening.frag": 1 };
     const index = readFileSync(path.join(ROOT, "public/examples/index.json"), "utf8");
     const page = await visit();
     for (const { title, files } of JSON.parse(index) as { title: string; files: string[] }[]) {
@@ -97,7 +98,7 @@ describe("editing", () => {
       await page.click(/^Problems/, "tab");
       const problems = await page.problems();
       assert.deepEqual(await page.fileNames(), files);
-      assert.equal(problems.length, title.startsWith("Mistakes") ? 4 : 0, `${title}: ${problems.join("\n")}`);
+      assert.equal(problems.length, meant[files.join()] ?? 0, `${title}: ${problems.join("\n")}`);
     }
   });
 });

@@ -42,18 +42,18 @@ describe("passes", () => {
 
   test("one that is switched on brings what it needs, and goes when that is switched off", async () => {
     const page = await visit();
-    await page.paste(fragment("float a, b;\ncolor = vec4(a = x, b = x, 0, 1);"));
+    await page.paste(fragment("float a;\ncolor = vec4(a = x);"));
     await page.click("GLSL", "tab");
     const isOn = (name: string): Promise<boolean> =>
       page.page.getByLabel(`Run ${name}`, { exact: true }).isChecked();
-    assert.equal(await isOn("separate-declarations"), false);
+    assert.equal(await isOn("defer-global-initializers"), false);
 
     await page.click("Run initialize-variables", "checkbox");
-    assert.equal(await isOn("separate-declarations"), true);
-    assert.match(await page.copyOutput(), /float a = 0\.0;\s+float b = 0\.0;/);
-    await page.click("Run separate-declarations", "checkbox");
+    assert.equal(await isOn("defer-global-initializers"), true);
+    assert.match(await page.copyOutput(), /float a = 0\.0;/);
+    await page.click("Run defer-global-initializers", "checkbox");
     assert.equal(await isOn("initialize-variables"), false);
-    assert.match(await page.copyOutput(), /float a, b;/);
+    assert.match(await page.copyOutput(), /float a;/);
   });
 
   test("one that the target needs says so when it is switched off, and can come back", async () => {
@@ -61,6 +61,10 @@ describe("passes", () => {
     await page.click("Run gather-uniforms", "checkbox");
     assert.match((await page.problems()).join(), /gather-uniforms is skipped/);
     await page.click("Run gather-uniforms", "checkbox");
+    assert.deepEqual(await page.problems(), []);
+
+    // It is now chosen by name, and GLSL has no such pass.
+    await page.click("GLSL", "tab");
     assert.deepEqual(await page.problems(), []);
   });
 
@@ -72,16 +76,10 @@ describe("passes", () => {
     await page.output.locator(".removed", { hasText: "Sin" }).first().waitFor();
   });
 
-  test("a preset changes the output, and a pass chosen for GLSL does not trouble SPIR-V", async () => {
+  test("a preset changes the output", async () => {
     const page = await visit();
     await page.click("GLSL", "tab");
     await page.choose("Preset", "Minified");
     assert.match(await page.copyOutput(), /void main\(\)\{/);
-
-    await page.choose("Preset", "No preset");
-    await page.click("Run shorten-names", "checkbox");
-    await page.click("SPIR-V", "tab");
-    assert.deepEqual(await page.problems(), []);
-    assert.match(await page.copyOutput(), /%halfway/);
   });
 });

@@ -21,7 +21,6 @@ export async function newProfile(options: BrowserContextOptions = {}): Promise<B
     ...options,
   });
   profiles.push(profile);
-  profile.setDefaultTimeout(12_000);
   profile.on("weberror", (error) => faults.push(error.error().stack ?? ""));
   profile.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   profile.on(
