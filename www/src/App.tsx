@@ -1,5 +1,6 @@
 /** The page: its header, and the panes side by side or, in a narrow window, one at a time. */
 
+import { useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { Header } from "./header/Header";
 import { BottomPanel, ProblemCount } from "./panes/BottomPanel";
@@ -18,6 +19,8 @@ import { type Tab, Tabs } from "./widgets/Tabs";
 
 /** The least share of the window that a pane can be dragged down to. */
 const NARROWEST = 0.08;
+/** Milliseconds of compiling after which the page shows that it is busy. */
+const NOTICEABLE = 300;
 
 const PANES: Tab<PaneName>[] = [
   { value: "source", label: "Source" },
@@ -40,6 +43,7 @@ export function App(): JSX.Element {
         class={isPanelOpen.value ? "workspace" : "workspace panel-closed"}
         style={{ "--columns": widths.join(" 1px "), "--panes-height": `${100 * top}%` }}
       >
+        <Progress />
         <SourcePane />
         <ColumnSplitter index={0} label="Between source and AST" />
         <TreePane />
@@ -72,6 +76,16 @@ export function App(): JSX.Element {
       <DropZone />
     </>
   );
+}
+
+function Progress(): JSX.Element | null {
+  const isSlow = useSignal(false);
+  useSignalEffect(() => {
+    isSlow.value = false;
+    const timer = isBusy.value ? setTimeout(() => (isSlow.value = true), NOTICEABLE) : undefined;
+    return () => clearTimeout(timer);
+  });
+  return isSlow.value ? <div class="progress" /> : null;
 }
 
 function between(low: number, position: number, high: number): number {

@@ -18,8 +18,10 @@ export interface CodeRow {
   /** The line's number, or in a diff its sign. */
   margin: string;
   change: Change | undefined;
-  /** Their starts are offsets in the listing. */
-  tokens: Token[];
+  /** The offset of its text in the listing. */
+  start: number;
+  text: string;
+  startsInComment: boolean;
 }
 
 export class Code {
@@ -53,31 +55,38 @@ export class Code {
 
   row(row: number): CodeRow {
     const { number, firstRow } = this.rows.line(row);
-    const startsLine = row === firstRow;
-    if (!this.isDiff) {
-      return { margin: startsLine ? String(number) : "", change: undefined, tokens: this.#tokens(row, 0) };
-    }
-    const sign = this.listing.text.charAt(this.rows.start(firstRow));
-    const change = CHANGES[sign];
-    if (change === "gap") return { margin: "⋯", change, tokens: [] };
-    return { margin: startsLine ? sign : "", change, tokens: this.#tokens(row, Number(startsLine)) };
+    const sign = this.isDiff ? this.listing.text.charAt(this.rows.start(firstRow)) : undefined;
+    const change = CHANGES[sign ?? ""];
+    const skipped = sign !== undefined && row === firstRow ? 1 : 0;
+    const start = this.rows.start(row) + skipped;
+    if (change === "gap") return { margin: "⋯", change, start, text: "", startsInComment: false };
+    return {
+      margin: row === firstRow ? (sign ?? String(number)) : "",
+      change,
+      start,
+      text: this.rows.text(row).slice(skipped),
+      startsInComment: this.#commentEnd(start) !== undefined,
+    };
   }
 
-  #tokens(row: number, firstColumn: number): Token[] {
-    const [text, start] = [this.rows.text(row), this.rows.start(row)];
+  /** Their starts are columns in the row's text. */
+  tokens({ start, text }: CodeRow): Token[] {
     const tokens: Token[] = [];
-    for (let column = firstColumn; column < text.length;) {
-      const boundary = lastAtMost(this.#comments, start + column);
-      const token =
-        boundary % 2 === 0
-          ? {
-              kind: "comment" as const,
-              text: text.slice(column, (this.#comments[boundary + 1] ?? 0) - start),
-            }
-          : tokenAt(this.language === "glsl" ? GLSL : SPIRV, text, column);
-      tokens.push({ ...token, start: start + column });
+    for (let column = 0; column < text.length;) {
+      const commentEnd = this.#commentEnd(start + column);
+      const token: Token =
+        commentEnd === undefined
+          ? tokenAt(this.language === "glsl" ? GLSL : SPIRV, text, column)
+          : { start: column, text: text.slice(column, commentEnd - start), kind: "comment" };
+      tokens.push(token);
       column += token.text.length;
     }
     return tokens;
+  }
+
+  /** The end of the GLSL comment that `offset` is in, if it is in one. */
+  #commentEnd(offset: number): number | undefined {
+    const boundary = lastAtMost(this.#comments, offset);
+    return boundary % 2 === 0 ? this.#comments[boundary + 1] : undefined;
   }
 }

@@ -1,11 +1,13 @@
 /** A listing or a diff, coloured and linked to the source token by token. */
 
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { SourceRange } from "../generated/compiler";
 import type { Code } from "../listing/Code";
 import { litClass, type Piece, piecesOver } from "../listing/Listing";
+import type { Token } from "../listing/syntax";
 import { isPointing, lit, point, select } from "../state/pointing";
+import { Memo } from "../widgets/Memo";
 import { numberAt, type RowAttributes, VirtualList } from "../widgets/VirtualList";
 import { useCursor } from "./Pane";
 
@@ -31,16 +33,18 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
   });
 
   /** Without a token, the row stands for what its last one is part of: the instruction or statement. */
-  const sourceOf = (row: number | undefined, offset?: number): SourceRange | undefined => {
-    if (!isLinked || row === undefined) return undefined;
-    const last = code.row(row).tokens.findLast(({ kind }) => kind && kind !== "comment");
+  const sourceOf = (index: number | undefined, column?: number): SourceRange | undefined => {
+    if (!isLinked || index === undefined) return undefined;
+    const row = code.row(index);
+    const sourceAt = (at: number | undefined): SourceRange | undefined =>
+      at === undefined ? undefined : listing.sourceAt(row.start + at);
     return (
-      (offset === undefined ? undefined : listing.sourceAt(offset)) ?? (last && listing.sourceAt(last.start))
+      sourceAt(column) ?? sourceAt(code.tokens(row).findLast(({ kind }) => kind && kind !== "comment")?.start)
     );
   };
-  const moveTo = (row: number, offset?: number): void => {
+  const moveTo = (row: number, column?: number): void => {
     cursor.value = { row, nearby: true };
-    if (isLinked) select(sourceOf(row, offset), "output");
+    if (isLinked) select(sourceOf(row, column), "output");
   };
   const pointedAt = isPointing.value ? code.leadingOffset(pieces) : undefined;
   const marginWidth = code.isDiff ? 1 : String(rows.count).length;
@@ -49,11 +53,11 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
     <div
       class="fill"
       style={{ "--margin": `${marginWidth}ch` }}
-      onMouseMove={(event) => point(sourceOf(numberAt(event, "row"), numberAt(event, "offset")))}
+      onMouseMove={(event) => point(sourceOf(numberAt(event, "row"), numberAt(event, "column")))}
       onMouseLeave={() => point(undefined)}
       onClick={(event) => {
         const row = numberAt(event, "row");
-        if (row !== undefined) moveTo(row, numberAt(event, "offset"));
+        if (row !== undefined) moveTo(row, numberAt(event, "column"));
       }}
     >
       <VirtualList
@@ -76,27 +80,42 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
   );
 }
 
-/** An instruction lights up as a row, and GLSL by the token. */
-function renderRow(code: Code, attributes: RowAttributes, inView: readonly Piece[]): JSX.Element {
-  const row = attributes["data-row"];
-  const { margin, change = "", tokens } = code.row(row);
-  const pieces = piecesOver(inView, code.rows.start(row), code.rows.start(row + 1) - 1);
+function renderRow(code: Code, { key, ...attributes }: RowAttributes, inView: readonly Piece[]): JSX.Element {
+  const row = code.row(attributes["data-row"]);
+  const { margin, change = "", start, text } = row;
+  const pieces = piecesOver(inView, start, start + text.length);
+  // An instruction lights up as a row, and GLSL by the token.
   const isByRow = code.language === "spirv";
+  const litColumns = pieces.map((piece) => [piece.start - start, piece.end - start, piece.exact]).join();
+  const renderToken = ({ start: column, text, kind }: Token): ComponentChildren => {
+    const isIndent = column === 0 && !kind;
+    if (isByRow || isIndent) return kind ? <span class={kind}>{text}</span> : text;
+    const over = piecesOver(pieces, start + column, start + column + text.length);
+    return (
+      <span class={`${kind ?? ""} ${litClass(over)}`} data-column={column}>
+        {text}
+      </span>
+    );
+  };
   return (
-    <div {...attributes} class={`row ${change} ${isByRow ? litClass(pieces) : ""}`} role="option">
-      <span class="margin" data-text={margin} />
-      {tokens.map(({ start, text, kind = "" }, index) => {
-        const isIndent = index === 0 && !kind;
-        if (isByRow || isIndent) return kind ? <span class={kind}>{text}</span> : text;
-        return (
-          <span
-            class={`${kind} ${litClass(piecesOver(pieces, start, start + text.length))}`}
-            data-offset={start}
-          >
-            {text}
-          </span>
-        );
-      })}
-    </div>
+    <Memo
+      key={key}
+      inputs={[
+        attributes["data-row"],
+        attributes["aria-selected"],
+        margin,
+        change,
+        text,
+        row.startsInComment,
+        litColumns,
+      ]}
+    >
+      {() => (
+        <div {...attributes} class={`row ${change} ${isByRow ? litClass(pieces) : ""}`} role="option">
+          <span class="margin" data-text={margin} />
+          {code.tokens(row).map(renderToken)}
+        </div>
+      )}
+    </Memo>
   );
 }

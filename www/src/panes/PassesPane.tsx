@@ -23,6 +23,7 @@ import { catalog, compiled, isStale } from "../state/results";
 import { options, setOptions } from "../state/workspace";
 import { IconButton } from "../widgets/Icon";
 import { rowAfterKey } from "../widgets/keys";
+import { Memo } from "../widgets/Memo";
 import { Select } from "../widgets/Select";
 import { counted } from "../widgets/text";
 import { Pane } from "./Pane";
@@ -91,26 +92,28 @@ function StepList(): JSX.Element {
       {entries.map((entry) => (
         <Fragment key={`${entry.name} ${entry.repeat}`}>
           {entry === firstIdle && <h3>{compiled.value ? "Switched off" : "Not run, because of errors"}</h3>}
-          <StepRow
-            entry={entry}
-            isChosen={entry === chosen}
-            isLit={!!entry.run && litSteps.value.includes(entry.run)}
-          />
+          {renderStep(entry, entry === chosen)}
         </Fragment>
       ))}
     </div>
   );
 }
 
-function StepRow({
-  entry,
-  isChosen,
-  isLit,
-}: {
+function renderStep(entry: Entry, isChosen: boolean): JSX.Element {
+  const { run } = entry;
+  const props = { isChosen, isOn: isSwitchedOn(entry), isLit: !!run && litSteps.value.includes(run) };
+  const inputs = [...Object.values(props), run?.changed, run?.sizeBefore, run?.sizeAfter];
+  return <Memo inputs={inputs}>{() => <StepRow entry={entry} {...props} />}</Memo>;
+}
+
+interface StepRowProps {
   entry: Entry;
   isChosen: boolean;
+  isOn: boolean;
   isLit: boolean;
-}): JSX.Element {
+}
+
+function StepRow({ entry, isChosen, isOn, isLit }: StepRowProps): JSX.Element {
   const { name, pass, run } = entry;
   const tabIndex = isChosen ? 0 : -1;
   const state = !pass ? "stage" : !run ? "off" : run.changed ? "changed" : "unchanged";
@@ -121,7 +124,7 @@ function StepRow({
           type="checkbox"
           aria-label={`Run ${name}`}
           tabIndex={tabIndex}
-          checked={isSwitchedOn(entry)}
+          checked={isOn}
           onChange={({ currentTarget }) => (currentTarget.checked ? switchOn : switchOff)(name)}
         />
       )}

@@ -12,6 +12,7 @@ import { isPointing, lit, point, select } from "../state/pointing";
 import { failure, latest } from "../state/results";
 import { generation } from "../state/workspace";
 import { Icon, IconButton } from "../widgets/Icon";
+import { Memo } from "../widgets/Memo";
 import { Empty, Prose } from "../widgets/text";
 import { numberAt, type RowAttributes, VirtualList } from "../widgets/VirtualList";
 import { Pane, useCursor } from "./Pane";
@@ -96,7 +97,7 @@ function TreeRows({ outline }: { outline: Outline }): JSX.Element {
       onMouseMove={(event) => hover(shown[numberAt(event, "row") ?? -1])}
       onMouseLeave={() => hover(undefined)}
       onClick={(event) => {
-        const [row, node] = [numberAt(event, "row"), numberAt(event, "fold")];
+        const [row, node] = [numberAt(event, "row"), shown[numberAt(event, "fold") ?? -1]];
         if (node !== undefined) flip(node);
         if (row !== undefined) moveTo(row);
       }}
@@ -133,20 +134,33 @@ function renderRows(outline: Outline, rows: RowAttributes[]): JSX.Element[] {
   });
   const pieces = piecesOver(litPieces.value, items[0]?.start ?? 0, items.at(-1)?.end ?? 0);
   const margin = Math.max(0, Math.min(...items.map(({ node }) => node.depth)) - DEEPEST_MARGIN);
-  return items.map(({ attributes, index, start, end, node }) => {
+  return items.map(({ attributes: { key, ...attributes }, index, start, end, node }) => {
     const isOpen = tree.hasChildren(index) ? !outline.isFolded(index) : undefined;
+    const light = litClass(piecesOver(pieces, start, end));
+    const inputs = [
+      attributes["data-row"],
+      attributes["aria-selected"],
+      tree.rows.text(index),
+      isOpen,
+      light,
+      margin,
+    ];
     return (
-      <div
-        {...attributes}
-        class={`row ${litClass(piecesOver(pieces, start, end))}`}
-        role="treeitem"
-        aria-level={node.depth + 1}
-        aria-expanded={isOpen}
-      >
-        <span class="indent" style={{ width: `calc(${node.depth - margin} * var(--indent))` }} />
-        <span class="twisty" data-fold={index} />
-        <NodeText node={node} />
-      </div>
+      <Memo key={key} inputs={inputs}>
+        {() => (
+          <div
+            {...attributes}
+            class={`row ${light}`}
+            role="treeitem"
+            aria-level={node.depth + 1}
+            aria-expanded={isOpen}
+          >
+            <span class="indent" style={{ width: `calc(${node.depth - margin} * var(--indent))` }} />
+            <span class="twisty" data-fold={attributes["data-row"]} />
+            <NodeText node={node} />
+          </div>
+        )}
+      </Memo>
     );
   });
 }
