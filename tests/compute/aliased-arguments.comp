@@ -1,5 +1,6 @@
 #version 450
 // A function works on copies, which go back from left to right, whatever its arguments have in common.
+// spirv only: glslang reads a variable only after it has evaluated the later arguments.
 // set one = 1
 // expect Results.seen = 20 2 12 3
 // expect Results.kept = 5 8 1

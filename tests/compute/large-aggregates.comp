@@ -1,5 +1,6 @@
 #version 450
 // Large arrays are copied and compared by loops, in any block layout and at a specialised size.
+// spirv only: glslang makes invalid SPIR-V for copies of these structs.
 // set last = 199
 // expect Results.verdicts = 1 0 1 0
 // expect Results.copied = 398 4
