@@ -115,10 +115,10 @@ impl Checker<'_> {
     }
 
     fn find_member(&mut self, id: StructId, name: Name) -> Option<u32> {
-        let fields = self.ast.fields_of(id);
-        if let Some(index) = fields.iter().position(|field| field.name == name.symbol) {
-            return Some(index as u32);
+        if let Some(index) = self.member_position(id, name.symbol) {
+            return Some(index);
         }
+        let fields = if self.diagnostics.is_full() { &[] } else { self.ast.fields_of(id) };
         let text = &self.ast[name.symbol];
         let near =
             closest_name(text, &mut fields.iter().map(|field| &self.ast[field.name])).map(str::to_owned);

@@ -294,6 +294,8 @@ impl Checker<'_> {
     /// The members of a `gl_PerVertex` without an instance name are the ordinary built-in variables.
     fn redeclare_loose_outputs(&mut self, header: &BlockHeader, id: StructId) {
         self.defaults.per_vertex_output = Some(header.name.span);
+        let block_offset = self.ast.layout_value(header.qualifiers.layout, LayoutKey::XfbOffset);
+        let mut next_offset = block_offset;
         for field in self.ast.fields_of(id).to_vec() {
             let name = Name { symbol: field.name, span: field.span };
             self.check_unmentioned(name);
@@ -306,6 +308,13 @@ impl Checker<'_> {
                     self.ast.layout_value(header.qualifiers.layout, key),
                 );
             }
+            next_offset = self.ast.layout_value(qualifiers.layout, LayoutKey::XfbOffset).or(next_offset);
+            self.inherit_layout(&mut qualifiers.layout, LayoutKey::XfbOffset, next_offset);
+            self.inherit_output_defaults(&mut qualifiers.layout, next_offset.is_some(), field.span);
+            // Every member is made of floats. Only an offset on the block captures those that have none of their own.
+            next_offset = block_offset
+                .and(next_offset)
+                .map(|offset| offset.saturating_add(4 * self.ast.facts(field.ty).scalars as u32));
             let variable = Variable {
                 name: Some(name.symbol),
                 ty: field.ty,

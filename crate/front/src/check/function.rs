@@ -1,7 +1,11 @@
 //! Function declarations, their overloads, and the ban on recursion.
 
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 use shaderlens_ast::{Function, FunctionId, Qualifiers, StmtId, Variable, VariableId};
-use shaderlens_base::{Arena, Span, limits};
+use shaderlens_base::{Arena, Span, Symbol, limits};
 use shaderlens_types::{Direction, Flags, Storage, Type};
 use smallvec::SmallVec;
 
@@ -14,6 +18,8 @@ use crate::word::StorageWord;
 pub struct Functions {
     /// For each function, the overload that was declared before it.
     previous: Arena<FunctionId, Option<FunctionId>>,
+    /// The overloads that are not the latest of their name, by a hash of their name and parameter types.
+    earlier: HashTable<(u64, FunctionId)>,
     /// Each call, as its caller, its callee and its range. The calls of one caller are together.
     calls: Vec<(FunctionId, FunctionId, Span)>,
     /// Whether any function was called before its body was complete. Without that there can be no cycle.
@@ -27,17 +33,34 @@ enum Visit {
     Done,
 }
 
+fn signature_hash(name: Symbol, types: &[Type]) -> u64 {
+    FxBuildHasher.hash_one((name, types))
+}
+
 impl Checker<'_> {
     /// `latest` and the overloads declared before it.
     pub(super) fn overloads(&self, latest: FunctionId) -> impl Iterator<Item = FunctionId> {
         std::iter::successors(Some(latest), |&function| self.functions.previous[function])
     }
 
+    fn parameter_types(&self, function: FunctionId) -> impl Iterator<Item = Type> {
+        self.ast[self.ast[function].parameters].iter().map(|&id| self.ast[id].ty)
+    }
+
+    /// The overload of `latest` whose parameters have exactly `types`.
     #[inline]
     pub(super) fn exact_overload(&self, latest: FunctionId, types: &[Type]) -> Option<FunctionId> {
-        let parameter_types =
-            |function: FunctionId| self.ast[self.ast[function].parameters].iter().map(|&id| self.ast[id].ty);
-        self.overloads(latest).find(|&function| parameter_types(function).eq(types.iter().copied()))
+        let name = self.ast[latest].name;
+        let fits = |function: FunctionId| {
+            self.ast[function].name == name && self.parameter_types(function).eq(types.iter().copied())
+        };
+        if fits(latest) {
+            return Some(latest);
+        }
+        self.functions
+            .earlier
+            .find(signature_hash(name, types), |&(_, function)| fits(function))
+            .map(|&(_, function)| function)
     }
 
     pub fn parameter(
@@ -127,6 +150,10 @@ impl Checker<'_> {
     }
 
     fn add_function(&mut self, function: Function, previous: Option<FunctionId>) -> FunctionId {
+        if let Some(previous) = previous {
+            let hash = signature_hash(function.name, &self.parameter_types(previous).collect::<Vec<_>>());
+            self.functions.earlier.insert_unique(hash, (hash, previous), |&(hash, _)| hash);
+        }
         self.functions.previous.push(previous);
         self.ast.functions.push(function)
     }

@@ -29,10 +29,11 @@ mod statement;
 mod structure;
 mod variable;
 
+use rustc_hash::FxHashMap;
 use shaderlens_ast::{Ast, Constness, Expr, ExprId, ExprKind};
 use shaderlens_base::{Arena, Diagnostic, Diagnostics, Dialect, Language, Span, Symbol, limits};
 use shaderlens_preprocess::Token;
-use shaderlens_types::{Type, Value};
+use shaderlens_types::{StructId, Type, Value};
 
 pub use qualifier::Specifiers;
 pub use statement::Construct;
@@ -64,6 +65,8 @@ pub struct Checker<'a> {
     /// The result of the constant operation in hand.
     values: Vec<Value>,
     scopes: scope::Scopes,
+    /// The members of large structs, by name.
+    member_positions: FxHashMap<(StructId, Symbol), u32>,
     functions: function::Functions,
     flow: statement::Flow,
     open_arrays: array::OpenArrays,
@@ -100,6 +103,7 @@ impl<'a> Checker<'a> {
             heights,
             values: Vec::with_capacity(16),
             scopes: scope::Scopes::new(ast.names.len(), &language),
+            member_positions: FxHashMap::default(),
             functions: Default::default(),
             flow: Default::default(),
             open_arrays: Default::default(),

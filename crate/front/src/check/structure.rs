@@ -1,13 +1,15 @@
 //! Structs, and the members of structs and blocks.
 
-use rustc_hash::FxHashMap;
 use shaderlens_ast::{Field, Qualifiers};
-use shaderlens_base::{Span, limits};
+use shaderlens_base::{Span, Symbol, limits};
 use shaderlens_types::{Flags, StructId, Type};
 
 use super::block::BlockHeader;
 use super::scope::Entity;
 use super::{Checker, Name, Specifiers};
+
+/// Up to this many members are searched one by one. No built-in struct has more.
+const SEARCHED_MEMBERS: usize = 32;
 
 /// What a member belongs to.
 #[derive(Clone, Copy)]
@@ -83,13 +85,26 @@ impl Checker<'_> {
             );
         }
         self.check_type_size(Type::Struct(id), span);
-        let mut seen = FxHashMap::with_capacity_and_hasher(fields.len(), Default::default());
-        for index in 0..fields.len() {
-            let Field { name, span, .. } = self.ast[fields][index];
-            if let Some(earlier) = seen.insert(name, span) {
+        for index in 0..fields.len() as u32 {
+            let Field { name, span, .. } = self.ast[fields][index as usize];
+            if fields.len() > SEARCHED_MEMBERS {
+                self.member_positions.entry((id, name)).or_insert(index);
+            }
+            if let Some(first) = self.member_position(id, name).filter(|&first| first != index) {
+                let earlier = self.ast[fields][first as usize].span;
                 self.error(span, format!("there is already a member called `{}`", &self.ast[name]))
                     .note_at(earlier, "it is declared here");
             }
         }
+    }
+
+    /// The position of the first member of `id` that is called `name`.
+    #[inline]
+    pub(super) fn member_position(&self, id: StructId, name: Symbol) -> Option<u32> {
+        let fields = self.ast.fields_of(id);
+        if fields.len() > SEARCHED_MEMBERS {
+            return self.member_positions.get(&(id, name)).copied();
+        }
+        fields.iter().position(|field| field.name == name).map(|index| index as u32)
     }
 }

@@ -76,3 +76,17 @@ fn errors_are_limited() {
     assert_eq!(found.len(), DIAGNOSTICS + 1);
     assert_eq!(found[DIAGNOSTICS], "more than 500 errors; the rest are not shown");
 }
+
+#[test]
+fn many_members_and_overloads_are_all_found() {
+    let each = |line: fn(usize) -> String| (0..200).map(line).collect::<String>();
+    let overloads = each(|n| format!("struct S{n} {{ float a; }}; S{n} f(S{n} s) {{ return s; }}"));
+    let members = each(|n| format!("S{n} m{n};"));
+    let uses = each(|n| format!("all.m{n} = f(all.m{n});"));
+    assert_eq!(
+        messages(&es3(&format!("{overloads} struct All {{ {members} }};"), &format!("All all; {uses}"))),
+        [""; 0]
+    );
+    let repeated = format!("{overloads} struct All {{ {members} int m7; }};");
+    assert_eq!(messages(&es3(&repeated, "")), ["there is already a member called `m7`"]);
+}

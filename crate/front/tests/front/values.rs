@@ -1,6 +1,6 @@
 //! The constant values and precisions that the checker records.
 
-use shaderlens_ast::{Expr, ExprId, PrecisionSource, StmtKind};
+use shaderlens_ast::{Expr, ExprId, LayoutKey, PrecisionSource, StmtKind, Variable};
 use shaderlens_base::Stage;
 use shaderlens_types::{Precision, Value};
 
@@ -79,4 +79,17 @@ fn operations_get_the_precision_that_the_specification_gives() {
         let Expr { precision: found, precision_source, .. } = parsed.ast[find(&parsed, part)];
         assert_eq!((found, precision_source), (Some(precision), source), "{part} in {statement}");
     }
+}
+
+#[test]
+fn built_in_outputs_inherit_their_place_in_transform_feedback() {
+    let text = "#version 450
+        layout(xfb_buffer = 1, xfb_stride = 64) out;
+        layout(xfb_offset = 8) out gl_PerVertex { vec4 gl_Position; float gl_PointSize; };";
+    let ast = parse(text, Stage::Vertex).ast;
+    let place = |(_, variable): (_, &Variable)| {
+        [LayoutKey::XfbBuffer, LayoutKey::XfbStride, LayoutKey::XfbOffset]
+            .map(|key| ast.layout_value(variable.qualifiers.layout, key).unwrap())
+    };
+    assert_eq!(ast.variables.iter().map(place).collect::<Vec<_>>(), [[1, 64, 8], [1, 64, 24]]);
 }
