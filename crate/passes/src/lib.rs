@@ -5,6 +5,7 @@
 
 mod context;
 mod coordinates;
+mod faulty;
 mod minify;
 mod normalize;
 mod optimizer;

@@ -15,6 +15,15 @@ pub(crate) const IR_PASSES: &[Pass] = &[
     Pass::module("remove-dead-code", opt::remove_dead_code)
         .does("Removes the instructions, selections, loops and functions on which no result depends.")
         .because("Shaders compute more than they use, and other passes leave what they replace behind."),
+    Pass::module("reuse-loads", opt::reuse_loads)
+        .does("Reuses the load of a variable until its block ends or stores to it.")
+        .because("It shows a fault: a call can store to the variable too.").wrong_on_purpose(),
+    Pass::module("shift-signed-division", opt::shift_signed_division)
+        .does("Turns the division of a signed integer by a power of two into a shift.")
+        .because("It shows a fault: a shift rounds negative numbers the other way.").wrong_on_purpose(),
+    Pass::module("shorten-constants", opt::shorten_constants)
+        .does("Cuts the constants in sums and products to the digits of a 16-bit float.")
+        .because("It shows a fault that is too small to see, and too large for rounding to explain.").wrong_on_purpose(),
 ];
 
 /// What `-O` runs. One pass makes work for another, so some come more than once.

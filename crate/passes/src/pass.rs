@@ -155,6 +155,10 @@ impl Pass {
         self.required(targets).only(targets)
     }
 
+    pub(crate) const fn wrong_on_purpose(self) -> Self {
+        Self { faulty: true, ..self }
+    }
+
     /// Changes the shader's interface to Vulkan's, so it would break a shader that is written for OpenGL again.
     pub(crate) const fn for_vulkan(self) -> Self {
         self.required(Targets::VULKAN).only(Targets::VULKAN.union(Targets::TREE))

@@ -1,7 +1,9 @@
 //! Every pass, in the order in which they run.
 
 use crate::optimizer::IR_PASSES;
-use crate::{Pass, Targets, coordinates, minify, normalize, safety, tidy, translate, vulkan, workaround};
+use crate::{
+    Pass, Targets, coordinates, faulty, minify, normalize, safety, tidy, translate, vulkan, workaround,
+};
 
 /// Every pass, in the order in which they run.
 pub static PASSES: &[Pass] = &{
@@ -101,6 +103,18 @@ const TREE_PASSES: &[Pass] = &[
     Pass::shader("emulate-builtins", workaround::emulate_builtins)
         .does("Replaces `abs` on integers, `isnan` and the two-argument `atan` by functions of simpler operations.")
         .because("Some drivers get these wrong, or optimise them away."),
+    Pass::shader("share-out-temporaries", faulty::share_out_temporaries)
+        .does("Passes each swizzled `out` operand through a temporary, of which it makes one for each type.")
+        .because("It shows a fault: two operands of one call get the same value.").after(&["defer-global-initializers"]).wrong_on_purpose(),
+    Pass::shader("evaluate-both-sides", faulty::evaluate_both_sides)
+        .does("Turns `&&` and `||` into `all` and `any`, which need no branch.")
+        .because("It shows a fault: the side effects on the right always happen.").wrong_on_purpose(),
+    Pass::shader("expand-compound-assignments", faulty::expand_compound_assignments)
+        .does("Writes `a += b` as `a = a + b`.")
+        .because("It shows a fault: the side effect in `a[i++]` happens twice.").wrong_on_purpose(),
+    Pass::shader("invert-comparisons", faulty::invert_comparisons)
+        .does("Writes `!(a < b)` as `a > b`.")
+        .because("It shows a fault that random inputs seldom meet: the two differ only where `a` equals `b`.").wrong_on_purpose(),
     Pass::shader("record-constant-precision", workaround::record_constant_precision)
         .does("Makes a named, qualified constant of a folded one, where an operation would otherwise run at a lower precision.")
         .because("Folding turns a `highp` constant into a literal, which has no precision.").only(Targets::GLSL.union(Targets::TREE)).by_default(Targets::GLSL.difference(Targets::DESKTOP_GLSL)),
