@@ -1,6 +1,7 @@
 #version 300 es
-// Every branch and loop in SPIR-V names the block where its
-// paths meet again. Point at `for`, `if`, `&&` or `switch`.
+// Every branch and loop in SPIR-V names the block
+// where its paths meet again. Point at `for`,
+// `if`, `&&` or `switch`.
 precision highp float;
 
 uniform int palette;

@@ -1,7 +1,8 @@
 #version 300 es
-// A browser cannot trust a shader. Before the driver sees it,
-// indices are clamped and variables are zeroed. Compare the
-// output with "This browser's ANGLE", below.
+// A browser cannot trust a shader. Before the
+// driver sees it, indices are clamped and
+// variables are zeroed. Compare the output with
+// "This browser's ANGLE", below.
 precision highp float;
 
 uniform vec4 palette[8];

@@ -1,6 +1,6 @@
 #version 450
-// Each work group counts in shared memory, then adds its
-// counts to the buffer.
+// Each work group counts in shared memory, then
+// adds its counts to the buffer.
 
 const uint BINS = 16 * 16;
 

@@ -1,6 +1,7 @@
 #version 300 es
-// What a macro expands to still knows where it came from.
-// TAPS is defined under Options: change it, or remove it.
+// What a macro expands to still knows where it
+// came from. TAPS is defined under Options: change
+// it, or remove it.
 precision mediump float;
 
 #ifndef TAPS

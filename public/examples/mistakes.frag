@@ -1,6 +1,7 @@
 #version 300 es
-// Every mistake is reported at once, and most come with a
-// fix. Click one under Problems, or hover over a squiggle.
+// Every mistake is reported at once, and most come
+// with a fix. Click one under Problems, or hover
+// over a squiggle.
 precision mediump float;
 
 uniform sampler2D image;

@@ -1,6 +1,7 @@
 #version 300 es
-// SPIR-V cannot point at a swizzle. So each `out` operand
-// gets its own temporary, and is written back in order.
+// SPIR-V cannot point at a swizzle. So each `out`
+// operand gets its own temporary, and is written
+// back in order.
 precision highp float;
 
 in vec2 uv;

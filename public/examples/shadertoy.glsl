@@ -1,5 +1,6 @@
-// Code from Shadertoy compiles as it is: `mainImage`,
-// `iTime` and `iResolution` are recognised.
+// Code from Shadertoy compiles as it is:
+// `mainImage`, `iTime` and `iResolution` are
+// recognised.
 
 float scene(vec3 p) {
     float turn = 0.5 * iTime;

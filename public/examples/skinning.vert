@@ -1,5 +1,6 @@
 #version 300 es
-// Reflection, below, shows where std140 puts each member.
+// Reflection, below, shows where std140 puts each
+// member.
 
 layout(std140) uniform Camera {
     mat4 viewProjection;

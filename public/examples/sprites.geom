@@ -1,5 +1,6 @@
 #version 330
-// Turns each point into a square that faces the camera.
+// Turns each point into a square that faces the
+// camera.
 
 layout(points) in;
 layout(triangle_strip, max_vertices = 4) out;

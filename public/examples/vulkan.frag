@@ -1,6 +1,7 @@
 #version 450
-// Sets, push constants, separate samplers and specialisation
-// constants exist only in Vulkan, so that dialect is chosen.
+// Sets, push constants, separate samplers and
+// specialisation constants exist only in Vulkan,
+// so that dialect is chosen.
 
 layout(constant_id = 0) const int LIGHTS = 4;
 layout(constant_id = 1) const bool TONE_MAP = true;

@@ -1,6 +1,7 @@
 #version 300 es
-// The tabs are one program. Rename `surface` here, and
-// linking says that the fragment shader misses it.
+// The tabs are one program. Rename `surface` here,
+// and linking says that the fragment shader misses
+// it.
 #include "waves.glsl"
 
 uniform mat4 viewProjection;

@@ -1,4 +1,5 @@
-// Both stages include this file, so they share `time`.
+// Both stages include this file, so they share
+// `time`.
 uniform float time;
 
 float wave(vec2 p, vec2 direction, float size) {

@@ -45,6 +45,7 @@ describe("pointing", () => {
     const page = await visit();
     await page.paste(fragment(`color = vec4(sin(x));\n${FILLER}color.g = sqrt(x);`));
     await page.click("Fold all");
+    await page.rows(page.tree, "Function main").waitFor();
     assert.equal(await page.rows(page.tree, "Assign").count(), 0);
     await page.word("sqrt").click();
     assert.match(await page.lit(page.tree), /sqrt/);

@@ -3,12 +3,14 @@
 import { type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { EditorView } from "@codemirror/view";
 import { computed, effect, signal } from "@preact/signals";
+import { h, render } from "preact";
 import type { Fix, Problem, SourceRange } from "../generated/compiler";
 import { frontPane } from "../state/layout";
 import { remarks } from "../state/listings";
 import { lit, select, selection } from "../state/pointing";
 import { isStale, latest } from "../state/results";
 import { activeIndex, files } from "../state/workspace";
+import { Prose } from "../widgets/text";
 import { defineMarks } from "./marks";
 import { pointer } from "./pointer";
 import { createEditor } from "./view";
@@ -70,12 +72,18 @@ function diagnosticIn(
   { range, severity, message, notes, fix }: Problem,
 ): Diagnostic | undefined {
   if (range?.file !== file) return undefined;
+  const text = [message, ...notes.map((note) => note.message)].join("\n");
   return {
     from: range.from,
     to: range.to,
     severity,
-    message: [message, ...notes.map((note) => note.message)].join("\n"),
-    actions: fix && [{ name: fix.title, apply: () => applyFix(fix) }],
+    message: text,
+    renderMessage() {
+      const element = document.createElement("span");
+      render(h(Prose, { text }), element);
+      return element;
+    },
+    actions: fix && [{ name: `Fix: ${fix.title.replaceAll("`", "")}`, apply: () => applyFix(fix) }],
   };
 }
 

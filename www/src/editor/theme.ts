@@ -48,6 +48,7 @@ export const theme = EditorView.theme({
     boxShadow: "var(--shadow)",
   },
   ".cm-diagnostic": { maxWidth: "480px", padding: "8px 12px", borderLeft: "3px solid var(--severity)" },
+  ".cm-diagnostic code": { font: "var(--code-size) var(--mono)", color: "var(--function)" },
   ".cm-diagnosticAction": { ...control, display: "block", margin: "6px 0 0" },
 
   ".cm-panels": { color: "var(--muted)", backgroundColor: "var(--chrome)", borderColor: "var(--line)" },

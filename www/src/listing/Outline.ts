@@ -2,8 +2,10 @@
 
 import type { Path, Tree } from "./Tree";
 
+const ROOT = 0;
+
 export interface Folds {
-  /** Whether the nodes at the top are folded unless flipped. Others are open unless flipped. */
+  /** Whether the root's children are folded unless flipped. Others are open unless flipped. */
   topFolded: boolean;
   flipped: readonly Path[];
 }
@@ -26,7 +28,7 @@ export class Outline {
   }
 
   isFolded(node: number): boolean {
-    return (this.#folds.topFolded && this.tree.parent(node) < 0) !== this.#flipped.has(node);
+    return (this.#folds.topFolded && this.tree.parent(node) === ROOT) !== this.#flipped.has(node);
   }
 
   /** The next node in the list. Those before it are hidden in `node`. */

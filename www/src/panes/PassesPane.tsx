@@ -88,7 +88,7 @@ function StepList(): JSX.Element {
 
   const firstIdle = entries.find(({ run }) => !run);
   return (
-    <div ref={list} class={isStale.value && compiled.value ? "steps stale" : "steps"} onKeyDown={stepWithKey}>
+    <div ref={list} class="steps" onKeyDown={stepWithKey}>
       {entries.map((entry) => (
         <Fragment key={`${entry.name} ${entry.repeat}`}>
           {entry === firstIdle && <h3>{compiled.value ? "Switched off" : "Not run, because of errors"}</h3>}

@@ -38,13 +38,14 @@ export function StepDetails(): JSX.Element | null {
       <p class="hint">
         <Prose text={reason} />
       </p>
-      <Facts entry={entry} />
+
       {entry.run?.changed && entry.pass && (
         <button class="button outlined narrow-only" onClick={() => (frontPane.value = "output")}>
           Show its changes
         </button>
       )}
       <Remarks />
+      <Facts entry={entry} />
     </div>
   );
 }
