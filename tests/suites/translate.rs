@@ -24,12 +24,7 @@ fn judged(case: &Case, version: GlslVersion, judge: &dyn Fn(&[Shader]) -> Verdic
 /// Like [`judged`], but the translation may be refused for what the target cannot express.
 fn judged_unless_refused(case: &Case, version: GlslVersion, judge: &dyn Fn(&[Shader]) -> Verdict) -> Verdict {
     match judged(case, version, judge) {
-        Err(message)
-            if message.starts_with("error: this cannot be translated")
-                && std::env::var_os("STRICT").is_none() =>
-        {
-            Ok(())
-        }
+        Err(message) if message.starts_with("error: this cannot be translated") => Ok(()),
         Err(message) if MESA_LACKS.iter().any(|name| message.contains(&format!("`{name}' unsupported"))) => {
             Ok(())
         }

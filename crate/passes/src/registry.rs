@@ -212,6 +212,10 @@ const TREE_PASSES: &[Pass] = &[
         .does("Rewrites initialiser lists, swizzles of scalars, `const` with a run-time value and other conveniences.")
         .because("They came late to desktop GLSL, and never to ES.")
         .translates(Targets::TRANSLATED),
+    Pass::shader("wrap-inner-arrays", translate::wrap_inner_arrays)
+        .does("Turns an array of arrays into an array of structs that each hold one array.")
+        .because("ES 1.00 and 3.00 have no arrays of arrays.")
+        .translates(Targets::ES_GLSL),
     Pass::shader("replace-switches", translate::replace_switches)
         .does("Turns `switch` into `if`, for ES 1.00.")
         .because("ES 1.00 has no `switch`.")

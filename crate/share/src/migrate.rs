@@ -98,6 +98,7 @@ mod tests {
         "respell-builtins",
         "define-missing-builtins",
         "simplify-syntax",
+        "wrap-inner-arrays",
         "replace-switches",
         "copy-arrays",
         "select-samplers",

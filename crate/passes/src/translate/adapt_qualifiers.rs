@@ -1,7 +1,8 @@
 //! Removes the qualifiers that the target lacks and can do without, and adds those that it demands.
 
-use shaderlens_ast::{Ast, Directive, LayoutKey, StmtKind, VariableId};
-use shaderlens_base::{Dialect, Language, Span, Stage};
+use shaderlens_ast::{Ast, Directive, ExprKind, LayoutKey, StmtId, StmtKind, VariableId};
+use shaderlens_base::{Arena, Dialect, Language, Span, Stage};
+use shaderlens_builtins::Function;
 use shaderlens_interface::variable_locations;
 use shaderlens_link::{Varying, match_varyings};
 use shaderlens_types::{Flags, Scalar, Storage, StructId, Type};
@@ -10,7 +11,8 @@ use super::language::{is_es100, target_of};
 use super::layout::{self, block_id};
 use crate::Context;
 use crate::context::remark;
-use crate::support::items::{globals, retain_variables};
+use crate::support::edit::find_exprs;
+use crate::support::items::{globals, insert_first, retain_variables};
 
 pub(crate) fn adapt_qualifiers(shaders: &mut [Ast], context: &mut Context<'_>) -> bool {
     let mut changed = false;
@@ -34,6 +36,9 @@ pub(crate) fn adapt_qualifiers(shaders: &mut [Ast], context: &mut Context<'_>) -
             changed |= adapt_layout(ast, context, variable, &to) | adapt_flags(ast, context, variable, &to);
         }
         changed |= locate_outputs(ast, context, &to) | adapt_items(ast, context, &to);
+        changed |= to.version.is_es() && restrict_images(ast, context);
+        changed |=
+            to.stage == Stage::Compute && to.dialect == Dialect::Gl && state_workgroup_size(ast, context);
         changed |= to.dialect == Dialect::Vulkan && layout::remove_from_defaults(ast, DRIVER_PACKINGS);
     }
     changed
@@ -121,7 +126,9 @@ fn adapt_layout(ast: &mut Ast, context: &mut Context<'_>, variable: VariableId, 
 fn needless_flags(ast: &Ast, variable: VariableId, to: &Language) -> Flags {
     match ast[variable].qualifiers.storage {
         _ if is_es100(to) => Flags::SMOOTH,
-        Storage::Input if to.version.is_es() || ast[variable].builtin.is_some() => Flags::INVARIANT,
+        Storage::Input if to.version.at_least(300, 420) || ast[variable].builtin.is_some() => {
+            Flags::INVARIANT
+        }
         _ => Flags::empty(),
     }
 }
@@ -162,6 +169,54 @@ fn locate_outputs(ast: &mut Ast, context: &mut Context<'_>, to: &Language) -> bo
         next = next.saturating_add(variable_locations(ast, output));
     }
     !unlocated.is_empty()
+}
+
+/// In ES, an image with more than one component must be `readonly` or `writeonly`. Says which, where its use does.
+fn restrict_images(ast: &mut Ast, context: &mut Context<'_>) -> bool {
+    let either = Flags::READONLY | Flags::WRITEONLY;
+    let mut possible = Arena::filled(either, ast.variables.len());
+    find_exprs(ast, &mut |call| {
+        let allows = match ast[call].kind {
+            ExprKind::Builtin { function: Function::ImageLoad, .. } => Flags::READONLY,
+            ExprKind::Builtin { function: Function::ImageStore, .. } => Flags::WRITEONLY,
+            ExprKind::Call(..) => Flags::empty(),
+            _ => return false,
+        };
+        ast.for_each_operand(call, |operand| {
+            ast.root_variable(operand).into_iter().for_each(|root| possible[root] &= allows)
+        });
+        false
+    });
+    let mut changed = false;
+    for image in globals(ast).collect::<Vec<_>>() {
+        let qualifiers = ast[image].qualifiers;
+        if ast.layout_format(qualifiers.layout).is_some_and(|format| !format.name().starts_with("r32"))
+            && !qualifiers.flags.intersects(either)
+            && let Some((flag, keyword)) = possible[image].iter().zip(possible[image].keywords()).next()
+        {
+            remark!(context, ast[image].span, "`{}` now says `{keyword}`", ast.variable_name(image));
+            ast[image].qualifiers.flags |= flag;
+            changed = true;
+        }
+    }
+    changed
+}
+
+/// OpenGL wants the workgroup's size in one declaration, where Vulkan's compilers take it in any number.
+fn state_workgroup_size(ast: &mut Ast, context: &mut Context<'_>) -> bool {
+    let is_size = |&&item: &&StmtId| matches!(ast[item].kind, StmtKind::Defaults(Storage::Input, _));
+    if ast.items.iter().filter(is_size).count() == 1 {
+        return false;
+    }
+    remark!(context, Span::NONE, "the workgroup's size now has one declaration");
+    layout::remove_from_defaults(ast, &[LayoutKey::LocalSizeX, LayoutKey::LocalSizeY, LayoutKey::LocalSizeZ]);
+    if ast.input_layout.is_empty() {
+        ast.input_layout = ast.layout_with(ast.input_layout, LayoutKey::LocalSizeX, Some(1));
+    }
+    let size = StmtKind::Defaults(Storage::Input, ast.input_layout);
+    let size = ast.build(Span::NONE).stmt(size);
+    insert_first(ast, &[size]);
+    true
 }
 
 /// Adapts the declarations that only qualify something.

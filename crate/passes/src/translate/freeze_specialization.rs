@@ -2,7 +2,6 @@
 
 use shaderlens_ast::{Ast, Constness, LayoutKey, StmtKind};
 use shaderlens_base::Span;
-use shaderlens_types::Storage;
 
 use super::language::leaves_vulkan;
 use super::layout;
@@ -44,11 +43,5 @@ fn freeze_workgroup_size(ast: &mut Ast, context: &mut Context<'_>) -> bool {
     }
     remark!(context, Span::NONE, "the workgroup now always has its default size");
     ast.input_layout = layout::without(ast, ast.input_layout, WORKGROUP_IDS);
-    if ast.input_layout.is_empty() {
-        ast.input_layout = ast.layout_with(ast.input_layout, LayoutKey::LocalSizeX, Some(1));
-        let size = StmtKind::Defaults(Storage::Input, ast.input_layout);
-        let size = ast.build(Span::NONE).stmt(size);
-        crate::support::items::insert_first(ast, &[size]);
-    }
     true
 }

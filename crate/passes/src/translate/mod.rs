@@ -26,6 +26,7 @@ mod select_samplers;
 mod set_version;
 mod simplify_syntax;
 mod use_frag_color;
+mod wrap_inner_arrays;
 
 pub(crate) use adapt_precision::adapt_precision;
 pub(crate) use adapt_qualifiers::adapt_qualifiers;
@@ -46,3 +47,4 @@ pub(crate) use select_samplers::select_samplers;
 pub(crate) use set_version::set_version;
 pub(crate) use simplify_syntax::simplify_syntax;
 pub(crate) use use_frag_color::use_frag_color;
+pub(crate) use wrap_inner_arrays::wrap_inner_arrays;

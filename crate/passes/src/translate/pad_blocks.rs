@@ -36,7 +36,7 @@ pub(crate) fn pad_blocks(ast: &mut Ast, context: &mut Context<'_>) -> bool {
     }
     for expr in ast.exprs.ids() {
         if let ExprKind::Member(base, position) = ast[expr].kind
-            && let Type::Struct(id) = ast[base].ty
+            && let Type::Struct(id) | Type::Reference(id) = ast[base].ty
             && let Some(&moved) = positions[id].get(position as usize)
         {
             ast[expr].kind = ExprKind::Member(base, moved);

@@ -40,9 +40,13 @@ pub(crate) fn set_version(shaders: &mut [Ast], context: &mut Context<'_>) -> boo
         let span = span.unwrap_or(Span::at(ast.span.start));
         // Further errors in one statement mostly follow from the first.
         if !std::mem::replace(&mut reported, span).contains(span) {
-            context
-                .diagnostics
-                .error(span, format!("this cannot be translated to `#version {version}`: {}", error.message));
+            let message = format!("this cannot be translated to `#version {version}`: {}", error.message);
+            let reported = context.diagnostics.error(span, message);
+            if offered_extension(error, Dialect::Vulkan)
+                .is_some_and(|offered| !is_usable(offered, &ast.language))
+            {
+                reported.note("that extension is not one that drivers for this target have");
+            }
         }
     }
     true

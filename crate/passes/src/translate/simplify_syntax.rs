@@ -2,6 +2,7 @@
 
 use shaderlens_ast::{Ast, Constness, ExprId, ExprKind, FunctionId, StmtKind};
 use shaderlens_base::{Arena, Dialect, Language, Span};
+use shaderlens_builtins::Variable as Builtin;
 use shaderlens_types::{Flags, Storage, Type};
 
 use super::language::{is_es100, target_of};
@@ -17,6 +18,9 @@ pub(crate) fn simplify_syntax(ast: &mut Ast, context: &mut Context<'_>) -> bool 
             changes.extend(simplify_expr(ast, expr, &to).map(|what| (ast[expr].span, what)));
         }
         remove_runtime_const(ast, &mut changes);
+    }
+    if ast.language.version.is_es() && !to.version.is_es() {
+        index_sample_masks(ast, &mut changes);
     }
     if to.dialect == Dialect::Gl {
         remove_hints(ast, &mut changes);
@@ -51,6 +55,28 @@ fn simplify_expr(ast: &mut Ast, expr: ExprId, to: &Language) -> Option<&'static 
             Some("`.length()` is now a number")
         }
         _ => None,
+    }
+}
+
+/// The sample masks have one element in ES. On the desktop they have no size, and so no length or variable index.
+fn index_sample_masks(ast: &mut Ast, changes: &mut Changes) {
+    let is_mask = |base: ExprId| matches!(ast[base].kind, ExprKind::Variable(id) if matches!(ast[id].builtin, Some(Builtin::SampleMask | Builtin::SampleMaskIn)));
+    let mut known = Vec::new();
+    find_exprs(ast, &mut |expr| {
+        known.extend(match ast[expr].kind {
+            ExprKind::Length(base) if is_mask(base) => Some((expr, 1)),
+            ExprKind::Index(base, index)
+                if is_mask(base) && ast.constant(index).is_none() && !ast.has_side_effects(index) =>
+            {
+                Some((index, 0))
+            }
+            _ => None,
+        });
+        false
+    });
+    for (expr, number) in known {
+        ast.replace_expr(expr, |build, _| build.int(number));
+        changes.push((ast[expr].span, "a sample mask has one element, so this is now a number"));
     }
 }
 
