@@ -128,6 +128,9 @@ pub struct View {
     /// What the panel below the panes shows, such as `problems` or `reflection`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub panel: Option<String>,
+    /// What the pane beside the source shows: `tree` or `flow`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub structure: Option<String>,
 }
 
 /// What a program is run on. An input that is not named here gets a value from its name and type, and a name that

@@ -636,4 +636,8 @@ output?: string,
 /**
  * What the panel below the panes shows, such as `problems` or `reflection`.
  */
-panel?: string, };
+panel?: string,
+/**
+ * What the pane beside the source shows: `tree` or `flow`.
+ */
+structure?: string, };
