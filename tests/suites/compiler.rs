@@ -7,11 +7,14 @@ use shaderlens_judges::{Shader, Verdict, spirv_tools};
 
 /// Compiles a program, verifying the result of every pass.
 pub fn compile(shaders: &[Shader], options: Options) -> Compilation {
+    compile_with(shaders, options, Host::default())
+}
+
+fn compile_with(shaders: &[Shader], options: Options, host: Host<'_>) -> Compilation {
     let file =
         |shader: &Shader| File::shader(format!("case.{}", shader.stage), shader.text.as_str(), shader.stage);
     let request = Request { files: shaders.iter().map(file).collect(), options };
-    shaderlens_driver::compile_with(&request, Host { verify: true, ..Host::default() })
-        .expect("a sensible request")
+    shaderlens_driver::compile_with(&request, Host { verify: true, ..host }).expect("a sensible request")
 }
 
 /// The default options for a format.
@@ -21,7 +24,12 @@ pub fn to(format: Format) -> Options {
 
 /// Compiles a program that must have no errors.
 pub fn build(shaders: &[Shader], options: Options) -> Verdict<Compilation> {
-    let compilation = compile(shaders, options);
+    build_with(shaders, options, Host::default())
+}
+
+/// The same, with what `host` lends.
+pub fn build_with(shaders: &[Shader], options: Options, host: Host<'_>) -> Verdict<Compilation> {
+    let compilation = compile_with(shaders, options, host);
     match compilation.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
         Some(error) => Err(describe(&compilation, error)),
         None => Ok(compilation),

@@ -12,7 +12,7 @@ use crate::{compiler, compute, passes};
 const SMALL_STACK: usize = 512 << 10;
 
 /// A compute shader in which `x` is 1 and `r` starts as 0, whose `body` must leave `result` in `r`.
-fn case(name: &str, globals: &str, body: &str, result: usize) -> Case {
+pub fn case(name: &str, globals: &str, body: &str, result: usize) -> Case {
     let text = format!(
         "#version 450\n// set x = 1\n// expect Data.result = {result}\n\
          layout(binding = 0) buffer Data {{ int x, result; }};\n{globals}\n\
@@ -21,11 +21,11 @@ fn case(name: &str, globals: &str, body: &str, result: usize) -> Case {
     Case::new(format!("limits.{name}"), vec![Shader::new(Stage::Compute, text)])
 }
 
-fn repeat(count: usize, piece: impl Fn(usize) -> String) -> String {
+pub fn repeat(count: usize, piece: impl Fn(usize) -> String) -> String {
     (1..=count).map(piece).collect()
 }
 
-fn chains() -> Vec<Case> {
+pub fn chains() -> Vec<Case> {
     let else_ifs = repeat(2000, |n| format!("else if (n == {n}) r = {};\n", n * 2));
     let calls = repeat(2000, |n| format!("int f{n}(int n) {{ return f{}(n) + 1; }}\n", n - 1));
     let constants = repeat(2000, |n| format!("const int c{n} = c{} + 1;\n", n - 1));
@@ -60,7 +60,7 @@ fn chains() -> Vec<Case> {
 }
 
 /// A case of each kind of nesting, `depth` levels deep.
-fn nests(depth: usize) -> Vec<Case> {
+pub fn nests(depth: usize) -> Vec<Case> {
     let nest = |open: &str, middle: &str, close: &str| {
         format!("{}{middle}{}", open.repeat(depth), close.repeat(depth))
     };
@@ -74,17 +74,18 @@ fn nests(depth: usize) -> Vec<Case> {
     ]
 }
 
+pub fn on_small_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let thread = std::thread::Builder::new().stack_size(SMALL_STACK);
+    std::thread::scope(|scope| thread.spawn_scoped(scope, work).expect("a thread").join().expect("no panic"))
+}
+
 #[test]
 fn long_chains_need_little_stack() {
     Suite::new(chains()).run(|case| {
-        let all_formats = || {
+        on_small_stack(|| {
             let choices =
                 FORMATS.iter().map(|&format| compiler::to(format)).chain([passes::all(Format::Spirv)]);
             choices.into_iter().try_for_each(|options| compiler::build(&case.shaders, options).map(drop))
-        };
-        std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().name(case.name.clone()).stack_size(SMALL_STACK);
-            thread.spawn_scoped(scope, all_formats).expect("a thread").join().expect("no panic")
         })
     });
 }

@@ -11,6 +11,7 @@ mod khronos;
 mod layouts;
 mod limits;
 mod lookups;
+mod optimiser;
 mod overloads;
 mod passes;
 mod reflection;

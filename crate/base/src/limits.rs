@@ -75,3 +75,15 @@ pub const FINDINGS: usize = 100;
 
 /// Values that are recorded for a watched invocation.
 pub const OBSERVATIONS: usize = 100_000;
+
+/// Instructions that inlining adds to a module. Past it, and past the next three, the optimiser only does less.
+pub const INLINED_INSTRUCTIONS: u32 = 20_000;
+
+/// Instructions that one run of unrolling adds to a module.
+pub const UNROLLED_INSTRUCTIONS: u32 = 20_000;
+
+/// Loads and stores of parts that splitting makes out of those of whole aggregates.
+pub const SPLIT_ACCESSES: u32 = 20_000;
+
+/// Values in all the phis that promoting variables makes.
+pub const PHI_OPERANDS: usize = 1 << 19;

@@ -1,4 +1,4 @@
-//! Runs the passes on the IR.
+//! Lowers a shader, and runs the passes on the IR.
 
 use shaderlens_base::Span;
 use shaderlens_ir::Module;
@@ -9,8 +9,18 @@ use crate::StepKind;
 use crate::compile::Driver;
 
 impl Driver<'_> {
-    /// Runs the plan's passes on the module of shader `index`, until one reports an error.
-    pub(crate) fn optimize(&mut self, index: usize, module: &mut Module, plan: &Plan) {
+    /// The module of shader `index` after the plan's passes, unless it cannot be lowered.
+    pub(crate) fn optimized_module(&mut self, index: usize, plan: &Plan) -> Option<Module> {
+        let start = self.now();
+        let options = shaderlens_lower::Options { target: self.request.options.vulkan };
+        let mut module = shaderlens_lower::lower(&self.trees[index], &options, &mut self.diagnostics)?;
+        self.trace_module(index, StepKind::Lower, start, Some(&module), Vec::new());
+        self.optimize(index, &mut module, plan);
+        Some(module)
+    }
+
+    /// Runs the plan's passes until one reports an error.
+    fn optimize(&mut self, index: usize, module: &mut Module, plan: &Plan) {
         self.verify_module(module, StepKind::Lower);
         for (pass, run) in plan.steps.iter().filter_map(|step| Some((step.pass, step.pass.on_module()?))) {
             if self.diagnostics.has_errors() {

@@ -1,14 +1,18 @@
 //! Writes a shader, after its passes, in the format that was asked for.
 
 use shaderlens_base::Listing;
-use shaderlens_passes::{Format, Plan};
+use shaderlens_passes::{Format, Level, Plan};
 use shaderlens_print as print;
 
+use crate::VulkanVersion;
 use crate::compile::Driver;
-use crate::{StepKind, VulkanVersion};
 
 impl Driver<'_> {
     pub(crate) fn write(&mut self, index: usize, format: Format, plan: &Plan) {
+        // The reflection is the tree's, but passes that were asked for still run and can report errors.
+        if format == Format::Reflection && plan.steps.iter().any(|step| step.pass.level() == Level::Ir) {
+            self.optimized_module(index, plan);
+        }
         let tree = &self.trees[index];
         let text = match format {
             Format::Reflection => {
@@ -24,14 +28,7 @@ impl Driver<'_> {
     }
 
     fn write_spirv(&mut self, index: usize, format: Format, plan: &Plan) {
-        let start = self.now();
-        let options = shaderlens_lower::Options { target: self.request.options.vulkan };
-        let Some(mut module) = shaderlens_lower::lower(&self.trees[index], &options, &mut self.diagnostics)
-        else {
-            return;
-        };
-        self.trace_module(index, StepKind::Lower, start, Some(&module), Vec::new());
-        self.optimize(index, &mut module, plan);
+        let Some(mut module) = self.optimized_module(index, plan) else { return };
         if self.request.options.debug {
             module.add_debug_info(&self.sources);
         }

@@ -29,6 +29,8 @@ pub struct Block {
     pub merge: Option<BlockId>,
     /// For the header of a loop, where `continue` goes.
     pub continue_target: Option<BlockId>,
+    /// Whether it is the header of a switch.
+    pub is_switch: bool,
     /// The header that names this block as its merge block or continue target.
     pub named_by: Option<BlockId>,
     /// The header of the innermost construct around it, other than its own.
@@ -78,6 +80,20 @@ impl Flow {
         self.blocks.ids()
     }
 
+    /// Each function that has a body, with its blocks.
+    pub fn functions(&self, module: &Module) -> Vec<(Id, impl Iterator<Item = BlockId> + Clone + use<>)> {
+        let mut start = 0;
+        let runs = self
+            .blocks
+            .as_slice()
+            .chunk_by(|left, right| module.parent(left.label) == module.parent(right.label));
+        let function = |run: &[Block]| {
+            start += run.len();
+            Some((module.parent(run[0].label)?, (start - run.len()..start).map(BlockId::from_index)))
+        };
+        runs.filter_map(function).collect()
+    }
+
     /// The blocks of the construct that starts at `header`: the header first, and without the merge block.
     pub fn construct(&self, header: BlockId) -> impl Iterator<Item = BlockId> + Clone + use<> {
         (header.index()..self[header].merge.unwrap_or(header).index()).map(BlockId::from_index)
@@ -118,6 +134,12 @@ impl Flow {
     #[inline]
     pub fn dominates(&self, outer: BlockId, inner: BlockId) -> bool {
         self[inner].entered.wrapping_sub(self[outer].entered) < self[outer].dominated
+    }
+
+    /// The header of the innermost loop or switch around `block`, other than its own: what `break` leaves.
+    pub fn breakable_around(&self, block: BlockId) -> Option<BlockId> {
+        std::iter::successors(self[block].construct, |&inner| self[inner].construct)
+            .find(|&header| self[header].continue_target.is_some() || self[header].is_switch)
     }
 
     /// Whether `block` is in the part of a loop that leads from its continue target back to its header.
@@ -191,6 +213,8 @@ impl Flow {
                 let named = [named.next(), named.next()];
                 [self.blocks[block].merge, self.blocks[block].continue_target] = named;
                 named.into_iter().flatten().for_each(|named| self.blocks[named].named_by = Some(block));
+                self.blocks[block].is_switch =
+                    module.next(instruction).is_some_and(|last| module[last].op == Op::Switch);
                 open = Some(block);
             }
         }
@@ -243,6 +267,7 @@ impl Block {
             dominator: None,
             merge: None,
             continue_target: None,
+            is_switch: false,
             named_by: None,
             construct: None,
             enclosing_loop: None,

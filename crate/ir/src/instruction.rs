@@ -51,6 +51,8 @@ named_enum! {
         SwitchEnd = "switch_end",
         Right = "logic_right",
         LogicEnd = "logic_end",
+        Body = "body",
+        Exit = "exit",
     }
 }
 

@@ -139,7 +139,7 @@ impl Verifier<'_> {
                 let is_back_edge = own_loop == Some(target) && flow[target].continue_target <= Some(block);
                 require(is_back_edge, label, "branches backwards, but not as a loop does")?;
             } else if let Some(header) = flow[target].named_by {
-                let is_exit = [own, own_loop, self.switch_around(own)].contains(&Some(header));
+                let is_exit = [own, own_loop, flow.breakable_around(block)].contains(&Some(header));
                 require(is_exit, label, "leaves more constructs than `break` can")?;
             } else {
                 require(flow[target].construct == own, label, "branches into another construct")?;
@@ -147,15 +147,6 @@ impl Verifier<'_> {
             }
         }
         require(onward < 2 || flow[block].merge.is_some(), label, "is a selection without a merge block")
-    }
-
-    /// The innermost loop or switch, from `construct` outwards.
-    fn switch_around(&self, construct: Option<BlockId>) -> Option<BlockId> {
-        let (module, flow) = (self.module, &self.flow);
-        std::iter::successors(construct, |&inner| flow[inner].construct).find(|&header| {
-            flow[header].continue_target.is_some()
-                || module.last(flow[header].label).is_some_and(|last| module[last].op == Op::Switch)
-        })
     }
 
     fn has_right_types(&self, id: Id) -> bool {

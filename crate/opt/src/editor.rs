@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use shaderlens_base::{Diagnostics, Remark};
-use shaderlens_ir::{Id, Marks, Module, Operand, Section};
+use shaderlens_base::{Diagnostics, Remark, Span};
+use shaderlens_ir::{Id, Marks, Module, Number, Operand, Role, Section};
 use smallvec::SmallVec;
 use spirv::Op;
 
@@ -82,6 +82,15 @@ impl<'a> Editor<'a> {
         self.remove(old);
     }
 
+    /// Has `old` give the value `new`: it is replaced, or becomes a copy if its `NonUniform` would be lost.
+    pub(crate) fn forward(&mut self, old: Id, new: Id) {
+        if self.needs_copy(old, new) {
+            self.rewrite(old, Op::CopyObject, &[new.into()]);
+        } else {
+            self.replace(old, new);
+        }
+    }
+
     pub(crate) fn needs_copy(&self, old: Id, new: Id) -> bool {
         (self[old].marks - self[new].marks).contains(Marks::NON_UNIFORM)
             && self[old].op != Op::Phi
@@ -147,12 +156,59 @@ impl<'a> Editor<'a> {
         self.define(id, op, ty, operands);
     }
 
+    /// Adds an instruction before `place`, with its source and precision.
+    pub(crate) fn emit_before(&mut self, place: Id, op: Op, ty: Option<Id>, operands: &[Operand]) -> Id {
+        let (span, marks) = (self[place].span, self[place].marks);
+        let id = self.create(op, ty, operands, span);
+        self[id].marks = if ty.is_some() { marks & Marks::RELAXED } else { Marks::empty() };
+        self.move_before(place, id);
+        id
+    }
+
     pub(crate) fn move_before(&mut self, place: Id, id: Id) {
         self.remove(id);
         if let Some(parent) = self.parent(place) {
             let previous = self.previous(place);
             self.insert(parent, previous, id);
         }
+    }
+
+    pub(crate) fn move_to_end(&mut self, parent: Id, id: Id) {
+        self.remove(id);
+        self.append(parent, id);
+    }
+
+    pub(crate) fn move_after(&mut self, place: Id, id: Id) {
+        self.remove(id);
+        if let Some(parent) = self.parent(place) {
+            self.insert(parent, Some(place), id);
+        }
+    }
+
+    /// Adds an instruction without a result to the end of the block `label`, with the block's source.
+    pub(crate) fn emit_last(&mut self, label: Id, op: Op, operands: &[Operand]) -> Id {
+        let span = self[label].span;
+        let id = self.create(op, None, operands, span);
+        self.append(label, id);
+        id
+    }
+
+    /// A block that has no place yet.
+    pub(crate) fn new_label(&mut self, role: Role, span: Span) -> Id {
+        let label = self.create(Op::Label, None, &[], span);
+        self[label].role = Some(role);
+        label
+    }
+
+    /// An undefined value of the type of `value`.
+    pub(crate) fn undefined_like(&mut self, value: Id) -> Id {
+        let ty = self[value].ty;
+        self.intern(Op::Undef, ty, &[])
+    }
+
+    pub(crate) fn boolean(&mut self, value: bool) -> Id {
+        let ty = self.intern(Op::TypeBool, None, &[]);
+        self.constant(ty, Number::Bool(value))
     }
 }
 

@@ -9,12 +9,56 @@ pub(crate) const IR_PASSES: &[Pass] = &[
     Pass::module(FREEZE, opt::freeze_constants)
         .does("Makes ordinary constants of the specialisation constants that `--constant` names, or else of all.")
         .because("Other passes can use a constant's value only when the application cannot change it."),
+    Pass::module("merge-returns", opt::merge_returns)
+        .does("Gives each function that is called one `return`, at its end.")
+        .because("Structured control flow cannot jump out of an inlined body, so only such a function can be inlined."),
+    Pass::module("inline-functions", opt::inline_functions)
+        .does("Replaces calls by copies of the functions' bodies, within a budget.")
+        .because("The other passes see one function at a time, and each copy can be fitted to its arguments.")
+        .after(&["merge-returns"]),
+    Pass::module("split-aggregates", opt::split_aggregates)
+        .does("Splits a local struct or array that is indexed by constants into a variable for each part.")
+        .because("The parts can then be promoted, and those that are unused removed."),
+    Pass::module("promote-variables", opt::promote_variables)
+        .does("Turns local variables into SSA values, with phis where paths join.")
+        .because("A value has one definition, so the other passes can see what it is."),
+    Pass::module("propagate-constants", opt::propagate_constants)
+        .does("Finds the values that are constant, leaving out branches that are never taken.")
+        .because("Inlining and unrolling give code constant operands that the source did not show."),
+    Pass::module("unroll-loops", opt::unroll_loops)
+        .does("Replaces a short loop that runs a known number of times by copies of its body.")
+        .because("Each copy has a constant counter, so its arithmetic folds and its arrays can be split.")
+        .after(&["promote-variables"]),
+    Pass::module("simplify-composites", opt::simplify_composites)
+        .does("Takes the parts of vectors, matrices and structs from where they were made.")
+        .because("Swizzles and constructors often take apart what was just put together."),
+    Pass::module("simplify-algebra", opt::simplify_algebra)
+        .does("Applies identities such as `x * 1 = x`. Those that are inexact leave `precise` alone.")
+        .because("General code is often given neutral values, such as a factor of one."),
+    Pass::module("reduce-strength", opt::reduce_strength)
+        .does("Turns multiplying and dividing by powers of two, and small powers, into cheaper operations.")
+        .because("A shift or a multiplication is faster than a division or `pow`."),
     Pass::module("number-values", opt::number_values)
         .does("Replaces an instruction by an equal one that is sure to have run before it.")
         .because("Shaders repeat expressions, and read the same uniforms and inputs again and again."),
+    Pass::module("forward-stores", opt::forward_stores)
+        .does("Gives a load the value that was last stored there, and removes stores that are overwritten unread.")
+        .because("Outputs, buffers and indexed arrays stay in memory, where promotion cannot help."),
+    Pass::module("convert-ifs", opt::convert_ifs)
+        .does("Runs both arms of a short `if`, and selects the results.")
+        .because("Invocations run in groups, so a branch on which they disagree costs both arms and more."),
+    Pass::module("hoist-invariants", opt::hoist_invariants)
+        .does("Moves what does not change in a loop to before the loop.")
+        .because("It is then computed once."),
+    Pass::module("remove-dead-components", opt::remove_dead_components)
+        .does("Stops putting values into the components of vectors that nothing reads.")
+        .because("Shaders often compute a whole vector and use a part of it."),
     Pass::module("remove-dead-code", opt::remove_dead_code)
         .does("Removes the instructions, selections, loops and functions on which no result depends.")
         .because("Shaders compute more than they use, and other passes leave what they replace behind."),
+    Pass::module("simplify-control-flow", opt::simplify_control_flow)
+        .does("Removes decided branches and unreachable or empty blocks, and joins blocks that follow one another.")
+        .because("Longer blocks have fewer jumps, and give the other passes more to see at once."),
     Pass::module("reuse-loads", opt::reuse_loads)
         .does("Reuses the load of a variable until its block ends or stores to it.")
         .because("It shows a fault: a call can store to the variable too.").wrong_on_purpose(),
@@ -27,7 +71,41 @@ pub(crate) const IR_PASSES: &[Pass] = &[
 ];
 
 /// What `-O` runs. One pass makes work for another, so some come more than once.
-pub(crate) const SCHEDULE: &[&str] = &["number-values", "remove-dead-code"];
+pub(crate) const SCHEDULE: &[&str] = &[
+    // Into one function, and out of memory.
+    "merge-returns",
+    "inline-functions",
+    "split-aggregates",
+    "promote-variables",
+    // Enough cleaning up to tell how long each loop is and how often it runs.
+    "simplify-composites",
+    "propagate-constants",
+    "remove-dead-code",
+    "simplify-control-flow",
+    "unroll-loops",
+    // Unrolling has made indices constant.
+    "propagate-constants",
+    "split-aggregates",
+    "promote-variables",
+    "number-values",
+    "forward-stores",
+    "simplify-composites",
+    "simplify-algebra",
+    "remove-dead-code",
+    "simplify-control-flow",
+    // Arms and loops now hold only what they need.
+    "convert-ifs",
+    "hoist-invariants",
+    "remove-dead-components",
+    "simplify-composites",
+    "simplify-algebra",
+    "reduce-strength",
+    "simplify-control-flow",
+    "number-values",
+    "forward-stores",
+    "remove-dead-code",
+    "simplify-control-flow",
+];
 
 /// The pass that gives specialisation constants the values of `--constant`.
 pub const FREEZE: &str = "freeze-constants";

@@ -105,6 +105,23 @@ mod tests {
         "rename-reserved",
         "adapt-precision",
         "set-version",
+        "freeze-constants",
+        "merge-returns",
+        "inline-functions",
+        "split-aggregates",
+        "promote-variables",
+        "propagate-constants",
+        "unroll-loops",
+        "simplify-composites",
+        "simplify-algebra",
+        "reduce-strength",
+        "number-values",
+        "forward-stores",
+        "convert-ifs",
+        "hoist-invariants",
+        "remove-dead-components",
+        "remove-dead-code",
+        "simplify-control-flow",
     ];
 
     #[test]

@@ -5,9 +5,12 @@ use shaderlens_driver::{File, Format, Options, Request};
 use shaderlens_judges::{Shader, Stage};
 
 pub fn shaderlens(shader: &Shader, format: Format) -> Option<usize> {
-    let file = File::shader("shader", shader.text.as_str(), shader.stage);
+    shaderlens_with(shader, Options { format: Some(format), ..Options::default() })
+}
+
+pub fn shaderlens_with(shader: &Shader, options: Options) -> Option<usize> {
     let request =
-        Request { files: vec![file], options: Options { format: Some(format), ..Options::default() } };
+        Request { files: vec![File::shader("shader", shader.text.as_str(), shader.stage)], options };
     let compilation = shaderlens_driver::compile(&request).ok()?;
     let output = compilation.shaders.first()?;
     output.spirv().map(<[u32]>::len).or(output.text().map(str::len))

@@ -4,6 +4,7 @@
 mod compilers;
 mod glslang;
 mod in_process;
+mod optimizer;
 mod process;
 mod scaling;
 mod stages;
@@ -18,8 +19,9 @@ use crate::workload::Workloads;
 
 type Measure = fn(&Workloads);
 
-const TABLES: [(&str, Measure); 6] = [
+const TABLES: [(&str, Measure); 7] = [
     ("compile", in_process::print),
+    ("optimiser", |_| optimizer::print()),
     ("process", process::print_times),
     ("memory", process::print_memory),
     ("wasm", wasm::print),

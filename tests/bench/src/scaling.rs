@@ -1,6 +1,6 @@
 //! Ten times the input, in each direction that a shader can grow, should take about ten times as long.
 
-use shaderlens_driver::Format;
+use shaderlens_driver::{Format, Options};
 use shaderlens_judges::{Shader, Stage};
 
 use crate::timing::best_of;
@@ -26,6 +26,11 @@ const DIRECTIONS: &[Direction] = &[
     direction("Terms of a sum", "void main() { r = x …; }", &["+ x * @.5"]),
     direction("`else if`", "void main() { if (x < 0.0) r = x; … }", &["else if (x < @.5) r = @.0;\n"]),
     direction("Cases of a switch", "void main() { switch (int(x)) { … } }", &["case @: r = @.0; break;\n"]),
+    direction(
+        "Early returns",
+        "float f() { … return x; } void main() { r = f(); }",
+        &["if (x < @.5) return @.0;\n"],
+    ),
     direction("Loops", "void main() { … }", &["for (int i = 0; i < @; i++) r += x;\n"]),
     direction(
         "Local variables",
@@ -75,17 +80,18 @@ impl Direction {
 
 pub fn print() {
     let title = format!("From {COUNT} of something to {}", COUNT * 10);
-    table::heading(
-        &title,
-        &["Direction", "To SPIR-V", "Ten times as many", "Ratio", "To GLSL", "Ten times as many", "Ratio"],
-    );
+    let columns = ["To SPIR-V", "With -O", "To GLSL"].map(|output| [output, "Ten times as many", "Ratio"]);
+    table::heading(&title, &[&["Direction"], columns.as_flattened()].concat());
     for direction in DIRECTIONS {
         let shaders = [COUNT, COUNT * 10].map(|count| direction.shader(count));
-        let compare = |format| {
-            let time =
-                |shader| best_of(RUNS, || compilers::shaderlens(shader, format).expect(direction.name));
+        let compare = |(format, optimize)| {
+            let options = || Options { format: Some(format), optimize, ..Options::default() };
+            let time = |shader| {
+                best_of(RUNS, || compilers::shaderlens_with(shader, options()).expect(direction.name))
+            };
             table::comparison(time(&shaders[0]), time(&shaders[1]))
         };
-        table::row(direction.name, [Format::Spirv, Format::Glsl].map(compare).as_flattened());
+        let outputs = [(Format::Spirv, false), (Format::Spirv, true), (Format::Glsl, false)];
+        table::row(direction.name, outputs.map(compare).as_flattened());
     }
 }

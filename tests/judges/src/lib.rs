@@ -11,6 +11,7 @@ pub mod glslang;
 pub mod interface;
 mod picture;
 mod scene;
+pub mod spirv_opt;
 pub mod spirv_tools;
 mod suite;
 pub mod tools;

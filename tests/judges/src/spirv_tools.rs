@@ -11,11 +11,11 @@ use crate::{Verdict, c_functions, tools};
 
 /// A target environment: its name on the command line, and its `spv_target_env`.
 #[derive(Clone, Copy)]
-struct Environment(&'static str, c_int);
+pub(crate) struct Environment(&'static str, pub c_int);
 
 impl Environment {
     /// The oldest Vulkan that takes a SPIR-V version, as a module's header gives it.
-    fn for_version(version: u32) -> Self {
+    pub fn for_version(version: u32) -> Self {
         match version >> 8 & 0xff {
             0 => Self("vulkan1.0", 1),
             1..=3 => Self("vulkan1.1", 18),
@@ -86,7 +86,12 @@ pub fn round_trips(text: &str, module: &[u32]) -> Verdict {
     Err(format!("the text and the binary differ\n  text: {ours}\nbinary: {theirs}"))
 }
 
-fn run_program(name: &str, environment: Environment, options: &[&str], input: &[u8]) -> Verdict<Vec<u8>> {
+pub(crate) fn run_program(
+    name: &str,
+    environment: Environment,
+    options: &[&str],
+    input: &[u8],
+) -> Verdict<Vec<u8>> {
     with_file(input, |file| {
         tools::run(tools::program(name).args(["--target-env", environment.0]).args(options).arg(file))
     })
@@ -107,9 +112,9 @@ static LIBRARY: LazyLock<Option<SpirvTools>> = LazyLock::new(|| {
 
 /// `spv_binary_t` and `spv_text_t`.
 #[repr(C)]
-struct Slice<T> {
-    start: *const T,
-    length: usize,
+pub(crate) struct Slice<T> {
+    pub start: *const T,
+    pub length: usize,
 }
 
 /// The start of `spv_diagnostic_t`.
@@ -119,7 +124,7 @@ struct Diagnostic {
     message: *const c_char,
 }
 
-type Handle = *mut c_void;
+pub(crate) type Handle = *mut c_void;
 
 c_functions! {
     struct SpirvTools {

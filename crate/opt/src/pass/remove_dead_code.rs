@@ -6,10 +6,12 @@
 use shaderlens_ir::{BlockId, Flow, Id, Module, Operand, Section};
 use spirv::{Op, StorageClass};
 
-use crate::editor::{Editor, Operands, change};
+use crate::editor::{Editor, change};
+use crate::support::branches::{drop_merge, jump};
 use crate::support::calls::remove_uncalled_functions;
 use crate::support::effect::{Effect, effect};
 use crate::support::inspect::Inspect;
+use crate::support::locals::update_entry_points;
 use crate::support::memory::{Memory, Sharing, root};
 use crate::support::table::{Lists, Table};
 
@@ -29,11 +31,7 @@ pub fn remove_dead_code(editor: &mut Editor<'_>) {
         remove_dead(editor, label, &is_live);
     }
     remove_dead(editor, Section::Globals.id(), &is_live);
-    for entry in editor.section(Section::EntryPoints).collect::<Vec<_>>() {
-        let is_there = |operand: &&Operand| operand.id().is_none_or(|id| editor.parent(id).is_some());
-        let operands: Operands = editor.operands(entry).iter().filter(is_there).copied().collect();
-        editor.set_operands(entry, &operands);
-    }
+    update_entry_points(editor);
 }
 
 fn skip_construct(editor: &mut Editor<'_>, flow: &Flow, header: BlockId, merge: BlockId) {
@@ -41,10 +39,8 @@ fn skip_construct(editor: &mut Editor<'_>, flow: &Flow, header: BlockId, merge: 
     let kind = if flow[header].continue_target.is_some() { "loop" } else { "selection" };
     change!(editor, terminator, "removed a {kind} that has no effect");
     flow.construct(header).skip(1).for_each(|inner| editor.remove(flow[inner].label));
-    if let Some(instruction) = editor.merge_instruction(flow[header].label) {
-        editor.remove(instruction);
-    }
-    editor.rewrite(terminator, Op::Branch, &[flow[merge].label.into()]);
+    drop_merge(editor, flow[header].label);
+    jump(editor, flow[header].label, flow[merge].label);
 }
 
 fn remove_dead(editor: &mut Editor<'_>, parent: Id, is_live: &Table<bool>) {

@@ -13,6 +13,20 @@ use crate::editor::Operands;
 /// The most parts of a composite that is spelt out to fold something.
 const MOST_PARTS: u32 = 64;
 
+/// Folds the instruction `id`, with each id among its operands taken as `value_of` says.
+pub fn fold_instruction(module: &mut Module, id: Id, value_of: &dyn Fn(Id) -> Id) -> Option<Id> {
+    let ty = module[id].ty.filter(|_| !module.is_decorated(id))?;
+    let (operation, arguments) = module.operation(id);
+    let mut constants = Operands::new();
+    for &argument in arguments {
+        constants.push(match argument {
+            Operand::Id(used) => Some(value_of(used)).filter(|&value| module.is_known(value))?.into(),
+            literal => literal,
+        });
+    }
+    fold(module, operation, ty, &constants)
+}
+
 /// The constant of type `ty` that `operation` gives for `arguments`, whose ids are all constants.
 pub fn fold(module: &mut Module, operation: Operation, ty: Id, arguments: &[Operand]) -> Option<Id> {
     use Operand::Id as Of;
@@ -74,7 +88,7 @@ pub fn has_float_controls(module: &Module) -> bool {
 }
 
 /// A module that only stores 8-bit and 16-bit numbers cannot have constants of them, and none has constant pointers.
-fn can_be_constant(module: &Module, ty: Id) -> bool {
+pub fn can_be_constant(module: &Module, ty: Id) -> bool {
     match module.value_type(ty).and_then(|ty| ty.scalar()) {
         Some(Scalar::Half) => module.has_capability(Capability::Float16),
         Some(Scalar::Int16 | Scalar::Uint16) => module.has_capability(Capability::Int16),

@@ -8,6 +8,10 @@ pub trait Inspect {
     fn argument(&self, id: Id, position: usize) -> Option<Id>;
     /// The instruction that ends the block `label`.
     fn terminator(&self, label: Id) -> Id;
+    /// Whether the block `label` ends with a return.
+    fn returns(&self, label: Id) -> bool;
+    /// The phis of the block `label`.
+    fn phis(&self, label: Id) -> Vec<Id>;
     /// The values of a phi, each with the label of the block that it comes from.
     fn incoming(&self, phi: Id) -> impl Iterator<Item = (Id, Id)>;
     /// Whether `id` is a constant that cannot be specialised.
@@ -16,6 +20,8 @@ pub trait Inspect {
     fn is_decorated(&self, id: Id) -> bool;
     /// The number of parts of the composite type `ty`, if that is fixed.
     fn part_count(&self, ty: Id) -> Option<u32>;
+    /// The number of components of `value`, if it is a vector.
+    fn vector_size(&self, value: Id) -> Option<u32>;
     /// The functions at which the shader starts.
     fn entry_functions(&self) -> impl Iterator<Item = Id>;
 }
@@ -29,6 +35,14 @@ impl Inspect for Module {
     #[inline]
     fn terminator(&self, label: Id) -> Id {
         self.last(label).unwrap_or(label)
+    }
+
+    fn returns(&self, label: Id) -> bool {
+        matches!(self[self.terminator(label)].op, Op::Return | Op::ReturnValue)
+    }
+
+    fn phis(&self, label: Id) -> Vec<Id> {
+        self.children(label).take_while(|&id| self[id].op == Op::Phi).collect()
     }
 
     fn incoming(&self, phi: Id) -> impl Iterator<Item = (Id, Id)> {
@@ -53,6 +67,10 @@ impl Inspect for Module {
             (Op::TypeStruct, members) => Some(members.len() as u32),
             _ => None,
         }
+    }
+
+    fn vector_size(&self, value: Id) -> Option<u32> {
+        self.part_count(self[value].ty.filter(|&ty| self[ty].op == Op::TypeVector)?)
     }
 
     fn entry_functions(&self) -> impl Iterator<Item = Id> {

@@ -1,0 +1,45 @@
+//! Reading and editing the ends of blocks.
+
+use shaderlens_ir::{Id, Module, Operand};
+use spirv::Op;
+
+use super::inspect::Inspect;
+
+/// Where the conditional branch or switch `terminator` goes when it tests the constant `value`.
+pub fn chosen_target(module: &Module, terminator: Id, value: Id) -> Option<Id> {
+    let number = module.number(value)?;
+    if module[terminator].op == Op::BranchConditional {
+        return module.argument(terminator, if module[value].op == Op::ConstantTrue { 1 } else { 2 });
+    }
+    let ty = module[value].ty?;
+    let mut cases = module.operands(terminator).get(2..)?.split_inclusive(|operand| operand.id().is_some());
+    match cases.find(|case| module.decode(ty, case) == Some(number)) {
+        Some(case) => case.last()?.id(),
+        None => module.argument(terminator, 1),
+    }
+}
+
+/// Ends the block `label` with a branch to `target`, in place of its terminator.
+pub fn jump(module: &mut Module, label: Id, target: Id) {
+    let terminator = module.terminator(label);
+    module.define(terminator, Op::Branch, None, &[target.into()]);
+}
+
+/// Makes the block `label` an ordinary one, if it is a header.
+pub fn drop_merge(module: &mut Module, label: Id) {
+    if let Some(instruction) = module.merge_instruction(label) {
+        module.remove(instruction);
+    }
+}
+
+/// The instruction before which code goes that is to run last in the block `label`.
+pub fn end_of_code(module: &Module, label: Id) -> Id {
+    module.merge_instruction(label).unwrap_or(module.terminator(label))
+}
+
+/// Has the operands of `id` that are `old` be `new`.
+pub fn redirect(module: &mut Module, id: Id, old: Id, new: Id) {
+    for operand in module.operands_mut(id).iter_mut().filter(|operand| **operand == Operand::Id(old)) {
+        *operand = new.into();
+    }
+}

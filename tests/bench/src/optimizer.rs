@@ -1,0 +1,85 @@
+//! `-O` beside `spirv-opt -O`, in this process and on the same modules.
+
+use shaderlens_base::Diagnostics;
+use shaderlens_driver::{File, Format, Host, Options, Request, compile_with};
+use shaderlens_ir::Module;
+use shaderlens_judges::corpus::{self, Case};
+use shaderlens_judges::{Shader, spirv_opt};
+use shaderlens_opt::Editor;
+use shaderlens_passes::{Plan, Selection, Target};
+
+use crate::table;
+use crate::timing::{best_of, geometric_mean};
+
+const RUNS: usize = 5;
+
+pub fn print() {
+    assert!(
+        spirv_opt::is_in_process(),
+        "this table needs SPIRV-Tools' shared libraries: run `cargo xtask judges`"
+    );
+    let columns = [
+        "Modules",
+        "Count",
+        "Instructions",
+        "After -O",
+        "After spirv-opt",
+        "shaderlens",
+        "spirv-opt",
+        "Ratio",
+        "Lowest ratio",
+    ];
+    table::heading("Optimising (instructions in functions, in total; times as geometric means)", &columns);
+    let target = Target { format: Format::Spirv, glsl_version: None };
+    let plan = shaderlens_passes::plan(target, &Selection { optimize: true, ..Selection::default() })
+        .expect("a plan");
+    let workloads = [
+        ("three.js", corpus::threejs()),
+        ("glslang's tests", corpus::glslang()),
+        ("Small Vulkan shaders", corpus::own("bench/shaders")),
+    ];
+    workloads.into_iter().for_each(|(name, cases)| compare(name, &cases, &plan));
+}
+
+fn lowered(shader: &Shader) -> Option<Module> {
+    let files = vec![File::shader("shader", shader.text.as_str(), shader.stage)];
+    let request = Request { files, options: Options { format: Some(Format::Spirv), ..Options::default() } };
+    let compilation =
+        compile_with(&request, Host { trace: Some(&Default::default), ..Host::default() }).ok()?;
+    let shader = compilation.shaders.first()?;
+    shader.module_at(shader.steps.len().checked_sub(1)?).cloned()
+}
+
+/// From the module to its words. The copy stands for the reading that spirv-opt does.
+fn optimize(module: &Module, plan: &Plan) -> Vec<u32> {
+    let mut module = module.clone();
+    for pass in plan.steps.iter().filter_map(|step| step.pass.on_module()) {
+        Editor::new(&mut module, &[], &mut Diagnostics::default(), None).run(pass);
+    }
+    module.to_words()
+}
+
+fn compare(name: &str, cases: &[Case], plan: &Plan) {
+    let measure = |module: Module| {
+        let words = module.to_words();
+        let peer = spirv_opt::optimize(&words).ok()?;
+        let sizes =
+            [&words, &optimize(&module, plan), &peer].map(|words| spirv_opt::count_instructions(words)[0]);
+        Some((
+            sizes,
+            [best_of(RUNS, || optimize(&module, plan)), best_of(RUNS, || spirv_opt::optimize(&words))],
+        ))
+    };
+    let figures: Vec<_> =
+        cases.iter().flat_map(|case| &case.shaders).filter_map(lowered).filter_map(measure).collect();
+    if figures.is_empty() {
+        return;
+    }
+    let sizes =
+        [0, 1, 2].map(|column| figures.iter().map(|(sizes, _)| sizes[column]).sum::<usize>().to_string());
+    let [ours, theirs] = [0, 1].map(|column| geometric_mean(figures.iter().map(|(_, times)| times[column])));
+    let lowest = figures.iter().map(|(_, [ours, theirs])| theirs / ours).fold(f64::INFINITY, f64::min);
+    let cells =
+        [&[figures.len().to_string()][..], &sizes, &table::comparison(ours, theirs), &[table::ratio(lowest)]];
+    table::row(name, &cells.concat());
+}
