@@ -87,3 +87,6 @@ pub const SPLIT_ACCESSES: u32 = 20_000;
 
 /// Values in all the phis that promoting variables makes.
 pub const PHI_OPERANDS: usize = 1 << 19;
+
+/// Textures that the interpreter binds to one program.
+pub const RUN_TEXTURES: usize = 4096;

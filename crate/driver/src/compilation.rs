@@ -3,6 +3,7 @@
 use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostic, Language, Listing, Sources, Span};
 use shaderlens_interface::Reflection;
+use shaderlens_ir::Module;
 
 use crate::{Step, VulkanVersion};
 
@@ -48,6 +49,7 @@ pub struct Shader {
     /// What was done to it, in order, if the compile was traced.
     pub steps: Vec<Step>,
     pub(crate) ast: Option<Ast>,
+    pub(crate) module: Option<Module>,
     pub(crate) spirv: Option<Vec<u32>>,
     pub(crate) text: Option<Listing>,
 }
@@ -84,6 +86,7 @@ impl Shader {
             vulkan: None,
             steps: Vec::new(),
             ast: None,
+            module: None,
             spirv: None,
             text: None,
         }
@@ -92,6 +95,11 @@ impl Shader {
     /// The SPIR-V, if the format is `spirv` or `spirv-asm`.
     pub fn spirv(&self) -> Option<&[u32]> {
         self.spirv.as_deref()
+    }
+
+    /// The module that the SPIR-V was written from.
+    pub fn module(&self) -> Option<&Module> {
+        self.module.as_ref()
     }
 
     /// The bytes of a `.spv` file.

@@ -36,5 +36,6 @@ impl Driver<'_> {
         shader.vulkan = Some(VulkanVersion::of(module.version));
         shader.spirv = Some(module.to_words());
         shader.text = (format == Format::SpirvAsm).then(|| module.to_listing());
+        shader.module = Some(module);
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use shaderlens_base::{Span, limits, named_enum};
 use shaderlens_eval::Undefined;
 use shaderlens_ir::Id;
-use shaderlens_types::{Scalar, Type, Value};
+use shaderlens_types::{Type, Value};
 
 use crate::{Invocation, word};
 
@@ -31,6 +31,22 @@ pub enum ErrorKind {
     Endless,
     /// A value or a texture does not suit the input that it was given for.
     Input,
+}
+
+impl Error {
+    pub(crate) fn unsupported(what: &str, span: Span) -> Self {
+        Self { kind: ErrorKind::Unsupported, message: format!("the interpreter does not run {what}"), span }
+    }
+
+    pub(crate) fn too_large(what: &str, span: Span) -> Self {
+        let message =
+            format!("{what} would take more than the interpreter's {} MiB", limits::RUN_BYTES >> 20);
+        Self { kind: ErrorKind::TooLarge, message, span }
+    }
+
+    pub(crate) fn input(message: String) -> Self {
+        Self { kind: ErrorKind::Input, message, span: Span::NONE }
+    }
 }
 
 impl fmt::Display for Error {
@@ -60,6 +76,8 @@ pub enum Cause {
     ConversionOutOfRange,
     /// An operation got operands for which it promises no result.
     Domain(Undefined),
+    /// It follows from undefined behaviour that is reported for itself.
+    Consequence,
     /// The first NaN of the run. It is not undefined, but seldom meant.
     NotANumber,
 }
@@ -77,6 +95,7 @@ impl fmt::Display for Cause {
             Self::InactiveInvocation => "this reads from an invocation that is not active",
             Self::ConversionOutOfRange => "the number does not fit the integer type",
             Self::Domain(undefined) => undefined.name(),
+            Self::Consequence => "this follows from earlier undefined behaviour",
             Self::NotANumber => "the first NaN arises here",
         })
     }
@@ -136,28 +155,22 @@ pub struct Output {
 }
 
 impl Output {
-    fn scalar(&self) -> Scalar {
-        self.ty.scalar().unwrap_or(Scalar::Uint)
-    }
-
     /// The components of all its values, one after another.
     pub fn values(&self) -> impl ExactSizeIterator<Item = Value> {
-        let scalar = self.scalar();
-        self.words.chunks(word::count(scalar)).map(move |words| word::decode(words, scalar))
+        word::decode_all(&self.words, self.ty)
     }
 
     /// Whether the component at this position of [`values`](Self::values) is known to be undefined.
     pub fn is_undefined(&self, component: usize) -> bool {
-        self.undefined.get(component * word::count(self.scalar())).is_some_and(|&flag| flag)
+        self.undefined.get(component * word::count(word::scalar(self.ty))).is_some_and(|&flag| flag)
     }
 
     /// Each value as a colour, with what it lacks taken from (0, 0, 0, 1).
     fn colours(&self) -> impl Iterator<Item = [f32; 4]> {
-        let (scalar, size) = (self.scalar(), word::count(self.scalar()));
-        self.words.chunks(self.ty.components().max(1) * size).map(move |value| {
+        self.words.chunks(word::size(self.ty)).map(|words| {
             let mut colour = [0.0, 0.0, 0.0, 1.0];
-            for (channel, words) in colour.iter_mut().zip(value.chunks(size)) {
-                *channel = word::number(word::decode(words, scalar)) as f32;
+            for (channel, value) in colour.iter_mut().zip(word::decode_all(words, self.ty)) {
+                *channel = word::number(value) as f32;
             }
             colour
         })
@@ -200,7 +213,7 @@ impl Outcome {
 
     /// Those colours as an 8-bit target would hold them, in the same order of rows. Integers stay as they are.
     pub fn rgba8(&self) -> Vec<u8> {
-        let is_integer = self.pixels.first().is_some_and(|output| output.scalar().is_integer());
+        let is_integer = self.pixels.first().is_some_and(|output| word::scalar(output.ty).is_integer());
         let scale = if is_integer { 1.0 } else { 255.0 };
         self.colours().as_flattened().iter().map(|channel| (channel * scale + 0.5) as u8).collect()
     }

@@ -1,7 +1,12 @@
 //! Textures, and reading them as a GPU does.
 
+mod cube;
+mod lookup;
+mod sample;
+
 use shaderlens_types::{Dim, Image, Scalar, Value};
 
+pub(crate) use self::lookup::{Arguments, Lookup, Query};
 use crate::word;
 
 /// How texels are mixed, within a level and between levels. Integers are never mixed.
@@ -55,8 +60,8 @@ impl Texture {
         })
     }
 
-    /// A texture for the type `image` with the texels that `texel` gives, and all its mipmaps. It repeats, and is
-    /// filtered linearly.
+    /// A texture for the type `image` with the texels that `texel` gives, and all its mipmaps. It is filtered
+    /// linearly, and repeats unless it is a rectangle.
     pub fn from_fn(image: Image, size: [u32; 3], texel: &dyn Fn([u32; 3]) -> [f64; 4]) -> Self {
         let scalar = if image.scalar.is_float() { Scalar::Float } else { image.scalar };
         let encode = |number| word::encode(Value::Float(number), scalar).next().unwrap_or(0);
@@ -65,7 +70,11 @@ impl Texture {
         while let Some(smaller) = levels.last().filter(|_| has_levels).and_then(|last| last.halved(image)) {
             levels.push(smaller);
         }
-        Self { levels, filter: Filter::Linear, wrap: Wrap::Repeat }
+        Self {
+            levels,
+            filter: Filter::Linear,
+            wrap: if image.dim == Dim::Rect { Wrap::Clamp } else { Wrap::Repeat },
+        }
     }
 }
 
