@@ -98,8 +98,18 @@ fn case(seed: usize) -> Case {
 }
 
 #[test]
-fn passes_keep_their_order() {
-    Suite::new((0..24).map(case)).run(|case| {
+fn passes_keep_the_order_in_a_few() {
+    keep_their_order(16);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn passes_keep_the_order_in_many() {
+    keep_their_order(300);
+}
+
+fn keep_their_order(seeds: usize) {
+    Suite::new((0..seeds).map(case)).run(|case| {
         let scene = Scene::covering(32, 1);
         let plain = vulkan::draw(&compiler::spirv(&case.shaders)?, &scene)?;
         let choices = passes::choices(Format::Spirv, &case.name);

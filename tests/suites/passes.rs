@@ -8,7 +8,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use shaderlens_driver::{Format, Level, Options, PASSES, PRESETS, Target};
 use shaderlens_judges::corpus::{self, Case};
-use shaderlens_judges::{Picture, Scene, Shader, Suite, Verdict, gl, spirv_tools, vulkan};
+use shaderlens_judges::{Picture, Scene, Shader, Stage, Suite, Verdict, gl, spirv_tools, vulkan};
 
 use crate::{compiler, draw, khronos, script, threejs};
 
@@ -156,4 +156,66 @@ fn glslang_cases_stay_valid() {
             compiler::gives_valid_spirv(&texts).map_err(|fault| format!("{fault}\n{}", texts[0].text))
         })
     });
+}
+
+/// Draws a fragment shader with `passes` through GLSL and through SPIR-V, and checks that both pictures are green.
+fn turns_green(text: &str, passes: &[&str]) {
+    let shaders = [Shader::new(
+        Stage::Fragment,
+        format!("#version 300 es\nprecision highp float;\nout vec4 color;\n{text}"),
+    )];
+    let passes: Vec<_> = passes.iter().map(ToString::to_string).collect();
+    let choices = [Format::Glsl, Format::Spirv]
+        .map(|format| Options { passes: passes.clone(), ..compiler::to(format) });
+    judge_each(&shaders, choices.into(), &|draw| draw(&Scene::covering(4, 4))?.is_all(Picture::GREEN))
+        .unwrap();
+}
+
+#[test]
+fn what_was_undefined_has_a_value() {
+    let text = "uniform int zero;
+        struct Big { vec4 rows[20]; };
+        float unfinished(out float never) { if (zero > 0) return 1.0; }
+        void main() {
+            Big big;
+            float never = 5.0, cells[3] = float[3](1.0, 2.0, 3.0);
+            bool ok = unfinished(never) == 0.0 && never == 0.0 && big.rows[zero + 19] == vec4(0.0);
+            cells[zero + 1000] = 4.0;
+            if (ok && cells[zero - 1000] == 1.0 && cells[2] == 4.0) color.ga = vec2(1.0);
+        }";
+    turns_green(
+        text,
+        &["initialize-variables", "initialize-outputs", "add-default-returns", "clamp-indirect-indices"],
+    );
+}
+
+#[test]
+fn emulated_built_ins_agree_with_the_real_ones() {
+    let text = "uniform float zero;
+        void main() {
+            vec4 y = vec4(1, 1, -1, -1) + zero, x = vec4(1, -1, -1, 0) + zero;
+            bool ok = distance(degrees(atan(y, x)), vec4(45, 135, -135, -90)) < 0.1 && abs(ivec2(x)) == ivec2(1);
+            color = vec4(0, ok && !any(isnan(x)), 0, 1);
+        }";
+    turns_green(text, &["emulate-builtins"]);
+}
+
+#[test]
+fn flip_y_turns_the_picture_over() {
+    let vertex = "#version 300 es
+        in vec4 dEQP_Position;
+        out float height;
+        void main() { gl_Position = dEQP_Position; height = dEQP_Position.y; }";
+    let fragment = "#version 300 es
+        precision highp float;
+        in float height;
+        out vec4 color;
+        void main() { color = vec4(gl_FragCoord.xy, height, dFdy(height)); }";
+    let shaders = [Shader::new(Stage::Vertex, vertex), Shader::new(Stage::Fragment, fragment)];
+    let scene = Scene::covering(4, 4).set("framebufferHeight", &[4.0]);
+    let mut expected = gl::draw(&shaders, &scene).unwrap();
+    expected.pixels = expected.pixels.chunks(4).rev().flatten().copied().collect();
+    let choices = [Format::Glsl, Format::Spirv]
+        .map(|format| Options { passes: vec!["flip-y".into()], ..compiler::to(format) });
+    judge_each(&shaders, choices.into(), &|draw| draw(&scene)?.matches(&expected, 1e-5, 0)).unwrap();
 }

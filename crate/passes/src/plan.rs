@@ -232,9 +232,7 @@ fn find_pass(name: &str) -> Result<usize, PlanError> {
 }
 
 fn find_preset(name: &str) -> Result<&'static Preset, PlanError> {
-    // One word of a name is enough: `hardened` for `webgl-hardened`.
-    let is_meant = |preset: &&Preset| preset.name == name || preset.name.split('-').any(|word| word == name);
-    PRESETS.iter().find(is_meant).ok_or_else(|| {
+    PRESETS.iter().find(|preset| preset.name == name).ok_or_else(|| {
         let names: Vec<_> = PRESETS.iter().map(|preset| preset.name).collect();
         PlanError(format!("there is no preset `{name}`; the presets are {}", names.join(", ")))
     })

@@ -14,7 +14,7 @@ A target runs its own passes, in the order of this page. To change that:
 | Option | Effect |
 |---|---|
 | `--passes a,b` | Adds passes, and those that they need. |
-| `--preset NAME` | Adds a preset's passes. One word of its name is enough. |
+| `--preset NAME` | Adds a preset's passes. |
 | `--skip a,b` | Leaves passes out. If the target or another pass needs one for your shader, that is an error. |
 | `--pipeline a,b,a` | Runs these in this order. Only what they or the target cannot do without is added. |
 | `--trace` | Prints each pass that ran, with its remarks and its diff. |
