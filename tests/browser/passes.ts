@@ -74,6 +74,9 @@ describe("passes", () => {
     await page.click("Optimise", "checkbox");
     await page.chooseStep("number-values");
     await page.output.locator(".removed", { hasText: "Sin" }).first().waitFor();
+
+    await page.click("GLSL", "tab");
+    assert.deepEqual(await page.problems(), []);
   });
 
   test("a preset changes the output", async () => {

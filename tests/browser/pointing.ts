@@ -67,6 +67,14 @@ describe("pointing", () => {
     assert.equal(await page.rows(page.output, "Sqrt").count(), 0);
   });
 
+  test("at what a pass removed lights it in the diff", async () => {
+    const page = await visit();
+    await page.paste(fragment("color = vec4(x);", "float unused() { return sqrt(x); }"));
+    await page.chooseStep("prune-unused-functions");
+    await page.word("sqrt").hover();
+    assert.equal(await page.lit(page.output), "sqrt(x)");
+  });
+
   test("a click on what came from an included file turns to that file", async () => {
     const page = await visit();
     await page.openExample("Water");

@@ -121,25 +121,36 @@ export class Service {
     return this.#last.summary;
   }
 
-  /** The program as the compiler takes it: with no `undefined` in place of a list, and no pass of another target. */
+  /**
+   * The page keeps what was chosen for another target, for when the user goes back to it. The compiler takes none
+   * of that, nor `undefined` in place of a list.
+   */
   #forTarget(program: Program): Program {
     const options = JSON.parse(JSON.stringify(program.options)) as Options;
-    for (const list of ["passes", "pipeline"] as const) {
-      if (options[list]?.length) options[list] = this.#usablePasses(options[list], options);
+    const { passes, pipeline, optimize, constants } = options;
+    if (![passes?.length, pipeline?.length, optimize, constants?.length].some(Boolean))
+      return { ...program, options };
+
+    const available = this.#availablePasses(options);
+    // An unknown name stays, so that the compiler reports it.
+    const stays = (name: string): boolean =>
+      available.includes(name) || !this.#catalog.passes.some((pass) => pass.name === name);
+    if (passes) options.passes = passes.filter(stays);
+    if (pipeline) options.pipeline = pipeline.filter(stays);
+    if (!this.#catalog.passes.some(({ name, level }) => level === "ir" && available.includes(name))) {
+      delete options.optimize;
+      delete options.constants;
     }
     return { ...program, options };
   }
 
-  /** The page keeps passes that were chosen for another target, for when the user goes back to it. */
-  #usablePasses(names: string[], { to, glslVersion }: Options): string[] {
+  #availablePasses({ to, glslVersion }: Options): string[] {
     const probe = new Compiler();
-    const { availablePasses } = probe.compile({
+    const summary = probe.compile({
       files: [{ name: "empty.frag", text: "" }],
       options: { to, glslVersion },
     });
     probe.free();
-    // An unknown name stays, so that the compiler reports it.
-    const isUnknown = (name: string): boolean => !this.#catalog.passes.some((pass) => pass.name === name);
-    return names.filter((name) => availablePasses.includes(name) || isUnknown(name));
+    return summary.availablePasses;
   }
 }

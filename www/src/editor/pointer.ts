@@ -4,15 +4,21 @@ import { syntaxTree } from "@codemirror/language";
 import type { EditorState, Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import type { SourceRange } from "../generated/compiler";
-import { tree } from "../state/listings";
+import { isSameRange } from "../listing/Listing";
+import { output, tree } from "../state/listings";
 import { point, select } from "../state/pointing";
+import { isStale } from "../state/results";
 import { activeIndex } from "../state/workspace";
 
 /** The range of the innermost node over the character at `offset`. Spaces and comments are in none. */
 function nodeAt(state: EditorState, offset: number): SourceRange | undefined {
   if (offset < 0 || state.sliceDoc(offset, offset + 1).trim() === "") return undefined;
   if (syntaxTree(state).resolveInner(offset, 1).name.endsWith("comment")) return undefined;
-  return tree.value?.listing.sourceAround({ file: activeIndex.value, from: offset, to: offset + 1 });
+  const character = { file: activeIndex.value, from: offset, to: offset + 1 };
+  const node = tree.value?.listing.sourceAround(character);
+  if (node && !isSameRange(node, tree.value?.listing.sourceAt(0))) return node;
+  // Only the root holds what a pass has removed, but the diff may still show it.
+  return isStale.value ? undefined : output.value?.listing.sourceAround(character);
 }
 
 function nodeUnder(event: MouseEvent, view: EditorView): SourceRange | undefined {

@@ -7,6 +7,7 @@ import type { StepSummary } from "../generated/compiler";
 import { overlaps } from "../listing/Listing";
 import { changes } from "../state/listings";
 import {
+  canOptimize,
   choosePreset,
   chooseStep,
   chosenEntry,
@@ -43,14 +44,16 @@ export function PassesPane(): JSX.Element {
     <>
       <h2>Passes</h2>
       <span class="spacer" />
-      <label class="switch" title="Run the optimiser, as -O does">
-        <input
-          type="checkbox"
-          checked={options.value.optimize ?? false}
-          onChange={(event) => setOptions({ optimize: event.currentTarget.checked })}
-        />
-        Optimise
-      </label>
+      {canOptimize.value && (
+        <label class="switch" title="Run the optimiser, as -O does">
+          <input
+            type="checkbox"
+            checked={options.value.optimize ?? false}
+            onChange={(event) => setOptions({ optimize: event.currentTarget.checked })}
+          />
+          Optimise{" "}
+        </label>
+      )}
       <IconButton
         icon="filter"
         label="Hide passes that changed nothing"

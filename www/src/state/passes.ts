@@ -33,6 +33,8 @@ const entries = computed((): Entry[] => {
   ];
 });
 
+export const canOptimize = computed(() => entries.value.some(({ pass }) => pass?.level === "ir"));
+
 export const chosenEntry = computed(() => {
   const { name, repeat } = chosenStep.value;
   return entries.value.find((entry) => entry.name === name && entry.repeat === repeat) ?? entries.value[0];
