@@ -10,7 +10,7 @@ import { fragment, repeat, threejsFile, withoutThreejs } from "../support/shader
 import { openSite } from "../support/site";
 
 const WARM_UP = 30;
-const KEYSTROKES = 200;
+const KEYSTROKES = 100;
 
 interface Sample {
   updated: number;
@@ -67,7 +67,7 @@ function percentiles(times: number[]): string {
 
 const shaders: Record<string, string> = {
   "200 lines": fragment(
-    repeat(32, (index) => `color += layer${index}(vec2(x, color.r));\n`),
+    "color = vec4(0.0);\n" + repeat(32, (index) => `color += layer${index}(vec2(x, color.r));\n`),
     repeat(
       32,
       (index) => `vec4 layer${index}(vec2 p) {
