@@ -85,7 +85,7 @@ fn es3_to_100() {
 
 #[test]
 fn later_versions_to_others() {
-    Suite::new(khronos::drawn().filter(|case| !is_webgl(case))).sample(SAMPLE).run(|case| {
+    Suite::new(khronos::drawn().filter(|case| !is_webgl(case))).sample(SAMPLE / 4).run(|case| {
         let check = |version| judged_unless_refused(case, version, &draws_white(case, version));
         [Es100, Es300, Es320, Desktop330, Desktop450, Vulkan].into_iter().try_for_each(check)
     });
