@@ -90,3 +90,6 @@ pub const PHI_OPERANDS: usize = 1 << 19;
 
 /// Textures that the interpreter binds to one program.
 pub const RUN_TEXTURES: usize = 4096;
+
+/// Pixels along a side of the page's preview, and of a picture that it takes as a texture.
+pub const PREVIEW_SIDE: u32 = 2048;

@@ -50,6 +50,9 @@ pub struct Compile {
     /// Show each pass that ran, with its remarks and its diff, on standard error
     #[arg(long)]
     pub trace: bool,
+    /// Run the shaders before and after each pass, and fail if one changes a result that it is not meant to
+    #[arg(long)]
+    pub check: bool,
     #[command(flatten)]
     pub source: Source,
     #[command(flatten)]

@@ -9,7 +9,7 @@ use shaderlens_driver::{Compilation, FORMATS, Format, Host, Request, Shader, com
 use crate::arguments::{Check, Compile, Target};
 use crate::failure::Failure;
 use crate::input::{Input, STANDARD_INPUT};
-use crate::{output, report, trace};
+use crate::{marks, output, report, trace};
 
 pub fn check(arguments: &Check) -> Result<(), Failure> {
     let input = Input::read(&arguments.source)?;
@@ -32,12 +32,16 @@ pub fn compile(arguments: &Compile) -> Result<(), Failure> {
 
     let start = Instant::now();
     let clock = || start.elapsed();
-    let host = Host { trace: if arguments.trace { Some(&clock) } else { None }, ..input.host() };
+    let is_traced = arguments.trace || arguments.check;
+    let host = Host { trace: if is_traced { Some(&clock) } else { None }, ..input.host() };
     let compilation = compile_with(&request, host)?;
     if arguments.trace {
         trace::show(&request, &compilation);
     }
     report_diagnostics(&compilation)?;
+    if arguments.check {
+        marks::show(&request, &compilation)?;
+    }
     if let Some((hash, options)) = shared
         && options == input.link.program.options
         && !arguments.source.changes_a_link()

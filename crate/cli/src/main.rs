@@ -4,6 +4,7 @@ mod arguments;
 mod compile;
 mod failure;
 mod input;
+mod marks;
 mod output;
 mod passes;
 mod report;

@@ -40,6 +40,16 @@ pub struct Options {
 /// Lowers a tree that has no errors. There is no module if SPIR-V or the target cannot express the shader;
 /// `diagnostics` then says why.
 pub fn lower(ast: &Ast, options: &Options, diagnostics: &mut Diagnostics) -> Option<Module> {
+    lower_as(ast, options, false, diagnostics)
+}
+
+/// Lowers a tree for the interpreter to watch: each expression with a scalar, vector or matrix value, other than a
+/// literal, also gets an `OpCopyObject` of that value with the expression's range.
+pub fn lower_for_watching(ast: &Ast, diagnostics: &mut Diagnostics) -> Option<Module> {
+    lower_as(ast, &Options::default(), true, diagnostics)
+}
+
+fn lower_as(ast: &Ast, options: &Options, is_watched: bool, diagnostics: &mut Diagnostics) -> Option<Module> {
     let Some(main) = ast.main else {
         diagnostics.error(ast.span, "SPIR-V needs an entry point, but the shader does not define `main`");
         return None;
@@ -47,6 +57,7 @@ pub fn lower(ast: &Ast, options: &Options, diagnostics: &mut Diagnostics) -> Opt
     let mut target = options.target.unwrap_or(Target::Vulkan10);
     loop {
         let mut lowerer = Lowerer::new(ast, target);
+        lowerer.is_watched = is_watched;
         lowerer.shader(main);
         let (span, message) = match (lowerer.error, lowerer.newer_target) {
             (Some(error), _) => error,

@@ -46,6 +46,8 @@ pub(crate) struct Lowerer<'a> {
     pub error: Option<(Span, String)>,
     /// The newest target that something needs, if that is newer than `target`.
     pub newer_target: Option<(Target, Span)>,
+    /// Whether each expression gets an instruction that shows its value.
+    pub is_watched: bool,
     glsl_set: Option<Id>,
 }
 
@@ -70,6 +72,7 @@ impl<'a> Lowerer<'a> {
             parts_left: limits::EXPANDED_PARTS,
             error: None,
             newer_target: None,
+            is_watched: false,
             glsl_set: None,
         }
     }

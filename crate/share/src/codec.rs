@@ -50,7 +50,11 @@ impl std::error::Error for LinkError {}
 
 /// The fragment for `link`, without the `#`.
 pub fn encode(link: &Link) -> Result<String, LinkError> {
-    let json = serde_json::to_vec(link).ok().filter(|json| json.len() <= limits::LINK_BYTES);
+    // JSON has no infinity and no NaN, so a link that held one would not open.
+    let mut link = link.clone();
+    link.preview.values.retain(|value| value.numbers.iter().all(|number| number.is_finite()));
+    link.preview.time = if link.preview.time.is_finite() { link.preview.time } else { 0.0 };
+    let json = serde_json::to_vec(&link).ok().filter(|json| json.len() <= limits::LINK_BYTES);
     Ok(pack(&json.ok_or(LinkError::TooLarge)?))
 }
 

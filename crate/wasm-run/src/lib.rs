@@ -2,14 +2,30 @@
 //!
 //! It has a compiler of its own, so it can run in another worker than the one that answers keystrokes.
 
-#[allow(dead_code, reason = "the interpreter runs no stage yet")]
+mod compiled;
+mod inspect;
+mod marks;
+mod picture;
+mod scene;
+#[cfg(test)]
+mod tests;
+mod texture;
 mod types;
+mod webgl;
 
-use shaderlens_share::{Preview, Program};
-use shaderlens_wasm_common::{from_js, to_js};
+use std::time::Duration;
+
+use serde::Serialize;
+use shaderlens_check::Checker;
+use shaderlens_share::Program;
+use shaderlens_wasm_common::{clock, from_js, to_js};
 use wasm_bindgen::prelude::*;
 
-use crate::types::{CheckSlice, Refusal};
+use crate::compiled::Compiled;
+use crate::picture::Drawing;
+use crate::scene::Setup;
+use crate::texture::Pictures;
+use crate::types::Refusal;
 
 #[wasm_bindgen(typescript_custom_section)]
 const IMPORTS: &str = r#"import type { Preview, Program } from "../src/generated/compiler";
@@ -24,21 +40,33 @@ fn start() {
 
 /// One compiled program, to check and to run. Files and steps have the positions that the core module gives them.
 #[wasm_bindgen]
-pub struct Runner {}
+pub struct Runner {
+    compiled: Compiled,
+    checker: Checker,
+    pictures: Pictures,
+    setup: Result<Setup, Refusal>,
+    drawing: Option<Drawing>,
+}
 
 #[wasm_bindgen]
 impl Runner {
     /// Compiles `program`. Throws an `Error` in plain words when its options make no sense.
     #[wasm_bindgen(constructor)]
     pub fn new(#[wasm_bindgen(unchecked_param_type = "Program")] program: JsValue) -> Result<Self, JsError> {
-        from_js::<Program>(program)?.to_request()?;
-        Ok(Self {})
+        let compiled = Compiled::new(from_js::<Program>(program)?.to_request()?)?;
+        Ok(Self {
+            checker: Checker::new(&compiled.request.options),
+            compiled,
+            pictures: Pictures::default(),
+            setup: Err(Refusal::new("no preview is set")),
+            drawing: None,
+        })
     }
 
     /// Goes on with the per-pass check for about `milliseconds`.
     #[wasm_bindgen(unchecked_return_type = "CheckSlice")]
-    pub fn check(&mut self, _milliseconds: f64) -> Result<JsValue, JsError> {
-        to_js(&CheckSlice { marks: Vec::new(), is_done: true })
+    pub fn check(&mut self, milliseconds: f64) -> Result<JsValue, JsError> {
+        to_js(&marks::slice(&self.compiled, &mut self.checker, &deadline(milliseconds)))
     }
 
     /// Sets what the calls below run on, and gives all that the source's draw takes.
@@ -47,39 +75,57 @@ impl Runner {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Preview")] preview: JsValue,
     ) -> Result<JsValue, JsError> {
-        from_js::<Preview>(preview)?;
-        refuse()
+        self.drawing = None;
+        self.setup = Setup::new(&self.compiled, &from_js(preview)?, &mut self.pictures);
+        answer(self.setup.as_ref().map(|setup| &setup.scene))
     }
 
     /// The texels of one of the scene's textures.
     #[wasm_bindgen(unchecked_return_type = "TextureData | undefined")]
-    pub fn texture(&self, _name: &str) -> Result<JsValue, JsError> {
-        Ok(JsValue::UNDEFINED)
+    pub fn texture(&self, name: &str) -> Result<JsValue, JsError> {
+        to_js(&self.setup.as_ref().ok().and_then(|setup| texture::data(&setup.job, name)))
     }
 
-    /// The program for WebGL 2, before its passes or after them. A stage that it lacks is made up.
+    /// The program for WebGL 2, before its passes or after them. A fragment shader alone gets a vertex shader.
     #[wasm_bindgen(js_name = webGl, unchecked_return_type = "WebGlProgram | Refusal")]
     pub fn web_gl(
         &self,
-        #[wasm_bindgen(unchecked_param_type = r#""source" | "output""#)] _side: &str,
+        #[wasm_bindgen(unchecked_param_type = r#""source" | "output""#)] side: &str,
     ) -> Result<JsValue, JsError> {
-        refuse()
+        answer(webgl::program(&self.compiled, side == "output").as_ref())
     }
 
     /// Goes on for about `milliseconds` with the interpreter's picture of the program after `step`, or else after
     /// its last. Gives `undefined` until the picture is whole. Another step or preview starts it again.
     #[wasm_bindgen(unchecked_return_type = "Picture | Refusal | undefined")]
-    pub fn draw(&mut self, _milliseconds: f64, _step: Option<usize>) -> Result<JsValue, JsError> {
-        refuse()
+    pub fn draw(&mut self, milliseconds: f64, step: Option<usize>) -> Result<JsValue, JsError> {
+        let (compiled, is_late) = (&self.compiled, deadline(milliseconds));
+        let step = compiled.step(step);
+        let picture = self.setup.as_ref().map_err(Refusal::clone).and_then(|setup| {
+            let begun = self.drawing.take().filter(|drawing| drawing.step == step);
+            let mut drawing = begun.map_or_else(|| Drawing::new(compiled, setup, step), Ok)?;
+            let picture = drawing.advance(compiled, &is_late)?;
+            self.drawing = Some(drawing);
+            Ok(picture)
+        });
+        answer(picture.as_ref())
     }
 
     /// The values at a pixel of that picture. Rows count from the bottom.
     #[wasm_bindgen(unchecked_return_type = "Inspection | Refusal")]
-    pub fn inspect(&self, _x: u32, _y: u32, _step: Option<usize>) -> Result<JsValue, JsError> {
-        refuse()
+    pub fn inspect(&self, x: u32, y: u32, step: Option<usize>) -> Result<JsValue, JsError> {
+        let (compiled, setup) = (&self.compiled, self.setup.as_ref().map_err(Refusal::clone));
+        answer(setup.and_then(|setup| inspect::pixel(compiled, setup, [x, y], compiled.step(step))).as_ref())
     }
 }
 
-fn refuse() -> Result<JsValue, JsError> {
-    to_js(&Refusal { refusal: "the interpreter runs no stage yet".into(), range: None })
+fn answer(result: Result<&impl Serialize, &Refusal>) -> Result<JsValue, JsError> {
+    result.map_or_else(to_js, to_js)
+}
+
+/// Tells whether `milliseconds` have passed since now.
+fn deadline(milliseconds: f64) -> impl Fn() -> bool {
+    let (now, allowed) = (clock(), Duration::from_micros((milliseconds * 1e3) as u64));
+    let start = now();
+    move || now().saturating_sub(start) >= allowed
 }

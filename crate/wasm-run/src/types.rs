@@ -52,12 +52,18 @@ pub struct NamedValue {
 }
 
 /// Why there is no result.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Refusal {
     /// The reason, with code in backquotes.
     pub refusal: String,
     pub range: Option<SourceRange>,
+}
+
+impl Refusal {
+    pub fn new(reason: impl Into<String>) -> Self {
+        Self { refusal: reason.into(), range: None }
+    }
 }
 
 /// All that a draw takes. The depth test, blending and culling are off, and the picture starts as zeros.

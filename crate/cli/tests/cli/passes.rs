@@ -43,3 +43,19 @@ fn a_misspelt_pass_is_the_calls_fault() {
         .run("compile a.frag --to glsl --passes fold-constant")
         .fails(2, "did you mean `fold-constants`");
 }
+
+#[test]
+fn a_check_marks_each_pass_and_stops_at_a_wrong_one() {
+    let folder = Folder::new();
+    let sound = folder.run("compile a.vert a.frag --to spirv -O --check -o out");
+    assert_eq!((sound.status, folder.list("out").len()), (0, 2), "{}", sound.stderr);
+    assert!(
+        sound.stderr.contains("a.frag: fold-constants: same on the sampled inputs ("),
+        "{}",
+        sound.stderr
+    );
+    folder.write("edge.frag", "uniform int level; void main() { gl_FragColor = vec4(!(level < 7)); }");
+    let wrong = folder.run("compile edge.frag --to glsl --passes invert-comparisons --check");
+    assert!(wrong.stderr.contains("    with level = 7\n"), "{}", wrong.stderr);
+    wrong.fails(1, "`invert-comparisons` changes what edge.frag computes");
+}

@@ -37,8 +37,21 @@ impl Lowerer<'_> {
             Constness::Constant => self.tree_constant(node.ty, &self.ast[node.value]),
             _ => self.compute(expr, node),
         };
+        if self.is_watched {
+            self.show(node, value);
+        }
         self.site = outer;
         value
+    }
+
+    /// Emits a copy of the value of `node`, which nothing uses.
+    #[cold]
+    fn show(&mut self, node: &Expr, value: Id) {
+        let is_in_code = self.frame.is_reachable && self.module[self.frame.block].op == Op::Label;
+        let is_plain = node.ty.scalar().is_some() && !matches!(node.kind, ExprKind::Literal(Some(_)));
+        if is_in_code && is_plain {
+            self.append(Op::CopyObject, self.module[value].ty, &[value.into()]);
+        }
     }
 
     pub(crate) fn typed(&mut self, expr: ExprId) -> Typed {
@@ -111,6 +124,9 @@ impl Lowerer<'_> {
                 let right = self.typed(right);
                 self.binary(op, node.ty, left, right)
             };
+            if self.is_watched && operator != expr {
+                self.show(node, result);
+            }
             left = (result, node.ty);
         }
         left.0

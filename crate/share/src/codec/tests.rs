@@ -137,3 +137,10 @@ fn a_previews_inputs_travel_under_their_fixed_names() {
     assert_eq!(link.preview, preview);
     assert_eq!(decode(&encode(&link).unwrap()), Ok(link));
 }
+
+#[test]
+fn numbers_that_json_lacks_are_left_out() {
+    let values = vec![PreviewValue { name: "far".into(), numbers: vec![f64::INFINITY] }];
+    let link = Link { preview: Preview { time: f64::NAN, values, ..Preview::default() }, ..sample() };
+    assert_eq!(decode(&encode(&link).unwrap()), Ok(sample()));
+}

@@ -1,0 +1,196 @@
+//! Goes through the passes of each shader and the samples of each pass, one run at a time.
+
+use std::mem;
+
+use shaderlens_base::Stage;
+use shaderlens_driver::{Compilation, FREEZE, Level, Options, Pass};
+use shaderlens_interpret::{Error, ErrorKind};
+
+use crate::run::{Run, Subject};
+use crate::sample::Sample;
+use crate::trial::Trial;
+use crate::{Count, Difference, Mark, Reason, Verdict, explain};
+
+/// A pass is not called the same if rounding has to explain a gross difference in more than one result of this many.
+const UNSTABLE_SHARE: usize = 20;
+
+/// The usual budget of a run. It keeps a slice short, even when a loop is endless.
+const BUDGET: u64 = 4_000_000;
+
+/// The steps after which a shader counts as endless, if it took `steps` before a pass.
+fn endless_after(steps: u64) -> u64 {
+    steps * 32 + 50_000
+}
+
+/// What one slice of a check gave.
+#[derive(Debug)]
+pub enum Progress {
+    /// Nothing yet.
+    Working,
+    /// The next mark.
+    Marked(Mark),
+    /// Every pass has had its mark.
+    Done,
+}
+
+/// A check in progress. It can be dropped at any time.
+pub struct Checker {
+    has_constants: bool,
+    budget: u64,
+    shader: usize,
+    step: usize,
+    /// The position of the sample in hand.
+    sample: usize,
+    /// For each sample, the run of the shader before the step; for those that are done, after it.
+    runs: [Option<Result<Run, Error>>; Sample::ALL.len()],
+    trial: Option<Trial>,
+    tally: Tally,
+}
+
+/// What the samples of one pass have shown so far.
+#[derive(Default)]
+struct Tally {
+    count: Count,
+    difference: Option<Difference>,
+    /// Why a sample could not run before the pass.
+    refused_before: Option<Error>,
+    /// Why one that could no longer can.
+    refused_after: Option<Error>,
+}
+
+impl Checker {
+    /// Starts on a compile that was traced with `options`.
+    pub fn new(options: &Options) -> Self {
+        Self {
+            has_constants: !options.constants.is_empty(),
+            budget: BUDGET,
+            shader: 0,
+            step: 0,
+            sample: 0,
+            runs: Default::default(),
+            trial: None,
+            tally: Tally::default(),
+        }
+    }
+
+    /// Sets the steps that 64 invocations may take together.
+    pub fn with_budget(self, budget: u64) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Does all that is left, and gives the marks.
+    pub fn finish(mut self, compilation: &Compilation) -> Vec<Mark> {
+        let mut marks = Vec::new();
+        loop {
+            match self.advance(compilation) {
+                Progress::Working => {}
+                Progress::Marked(mark) => marks.push(mark),
+                Progress::Done => return marks,
+            }
+        }
+    }
+
+    /// Does one slice, which is at most one run on a small sample. `compilation` must be the same every time.
+    pub fn advance(&mut self, compilation: &Compilation) -> Progress {
+        let Some(shader) = compilation.shaders.get(self.shader) else { return Progress::Done };
+        let Some(step) = shader.steps.get(self.step) else {
+            (self.shader, self.step, self.runs) = (self.shader + 1, 0, Default::default());
+            return Progress::Working;
+        };
+        let verdict = match step.kind.pass() {
+            None => None,
+            Some(_) if !step.changed => Some(Verdict::Unchanged),
+            Some(pass) if self.sample < Sample::ALL.len() && self.tally.difference.is_none() => {
+                self.work_on_sample(compilation, pass);
+                return Progress::Working;
+            }
+            Some(pass) => Some(self.conclude(pass)),
+        };
+        let mark = verdict.map(|verdict| Mark { shader: self.shader, step: self.step, verdict });
+        self.step += 1;
+        mark.map_or(Progress::Working, Progress::Marked)
+    }
+
+    fn work_on_sample(&mut self, compilation: &Compilation, pass: &Pass) {
+        let subject = Subject {
+            shader: self.shader,
+            step: self.step - 1,
+            sample: Sample::ALL[self.sample],
+            budget: self.budget,
+        };
+        if subject.sample == Sample::Linked && !(pass.is_program_wide() && self.follows_vertex(compilation)) {
+            self.sample += 1;
+            return;
+        }
+        let slot = &mut self.runs[self.sample];
+        let later = match (&*slot, &mut self.trial) {
+            (None, _) => return *slot = Some(Run::first(compilation, subject)),
+            (Some(Err(error)), _) => {
+                self.tally.refused_before.get_or_insert_with(|| error.clone());
+                // An endless loop is slow to find, and only a pass that changes results can end it.
+                (error.kind == ErrorKind::Endless && !pass.changes_results).then(|| Err(error.clone()))
+            }
+            (Some(Ok(before)), None) => {
+                // A run that went astray says nothing of how long the shader should take.
+                let limit = Some(endless_after(before.steps))
+                    .filter(|&limit| limit < self.budget && !before.results.is_astray);
+                match before.later(compilation, self.step, limit.unwrap_or(self.budget)) {
+                    Ok(after) => {
+                        return self.trial = Some(Trial::new(before, after, pass.level() == Level::Ir));
+                    }
+                    Err(error) if error.kind == ErrorKind::Endless && limit.is_some() => {
+                        self.tally.difference = Some(explain::endless(before));
+                        None
+                    }
+                    Err(error) => {
+                        self.tally.refused_after.get_or_insert_with(|| error.clone());
+                        Some(Err(error))
+                    }
+                }
+            }
+            (Some(Ok(before)), Some(trial)) => {
+                match trial.advance(compilation, before) {
+                    None => return,
+                    Some(Ok(count)) => self.tally.count += count,
+                    Some(Err(difference)) => self.tally.difference = Some(difference),
+                }
+                self.trial.take().map(|trial| Ok(trial.after))
+            }
+        };
+        // Passes on the other stage come in between, so a linked run is never kept.
+        *slot = later.filter(|_| subject.sample != Sample::Linked);
+        self.sample += 1;
+    }
+
+    /// Whether the shader in hand is a fragment shader that a vertex shader feeds directly.
+    fn follows_vertex(&self, compilation: &Compilation) -> bool {
+        let stages = compilation.shaders[..=self.shader].iter().map(|shader| shader.language.stage);
+        stages.eq([Stage::Vertex, Stage::Fragment])
+    }
+
+    fn conclude(&mut self, pass: &Pass) -> Verdict {
+        // The samples after a difference were not run, so their runs are of the shader as it was.
+        self.runs[mem::take(&mut self.sample)..].fill_with(|| None);
+        let tally = mem::take(&mut self.tally);
+        if pass.changes_results || pass.name == FREEZE && self.has_constants {
+            return Verdict::Meant(tally.difference);
+        }
+        tally.verdict()
+    }
+}
+
+impl Tally {
+    fn verdict(self) -> Verdict {
+        let Self { count, difference, refused_before, refused_after } = self;
+        if let Some(difference) = difference {
+            return Verdict::Differs(difference);
+        }
+        Verdict::Unchecked(match refused_after.or(refused_before.filter(|_| count.compared == 0)) {
+            Some(error) => Reason::Refused(error),
+            None if count.compared == 0 && count.undefined > 0 => Reason::Undefined,
+            None if count.compared == 0 => Reason::NoResults,
+            None if count.unstable * UNSTABLE_SHARE > count.compared => Reason::Unstable,
+            None => return Verdict::Same(count),
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! Runs a shader as it is after some step, on inputs that mean the same at every step.
+
+use std::borrow::Cow;
+
+use shaderlens_base::{Diagnostics, Span};
+use shaderlens_driver::{Compilation, Shader};
+use shaderlens_interpret::{Error, ErrorKind, Inputs, Job, Leaf, Outcome, Role, Settings};
+use shaderlens_ir::Module;
+
+use crate::pairing::{Entry, pair};
+use crate::results::Results;
+use crate::sample::{Sample, numbers};
+
+/// The module of `shader` after a step, for which a tree is lowered.
+pub fn lowered<'a>(
+    compilation: &Compilation,
+    shader: &'a Shader,
+    step: usize,
+) -> Result<Cow<'a, Module>, Error> {
+    let mut diagnostics = Diagnostics::default();
+    compilation.lowered_at(shader, step, &mut diagnostics).ok_or_else(|| refusal(&diagnostics))
+}
+
+/// Why a shader that got no module cannot run, given what lowering said.
+pub fn refusal(diagnostics: &Diagnostics) -> Error {
+    let first = diagnostics.as_slice().first().map(|first| (first.message.clone(), first.span));
+    let (message, span) = first.unwrap_or(("the program has errors".into(), Span::NONE));
+    Error { kind: ErrorKind::Unsupported, message, span }
+}
+
+/// A job that runs `modules` on what `earlier` runs on, which is the same program before some passes, on `inputs`.
+/// Where a pass has renamed an input or dropped its initialiser, `inputs` gets its value under the new name.
+pub fn job_like(
+    earlier: &Job,
+    modules: &[&Module],
+    inputs: &mut Inputs,
+    settings: &Settings,
+) -> Result<Job, Error> {
+    // The mesh would change with the last attribute that a pass removes, and textures are slow to make again.
+    inputs.mesh.get_or_insert_with(|| earlier.mesh().clone());
+    let texture = |leaf: &Leaf| Some((leaf.name.clone(), earlier.texture(leaf)?));
+    inputs
+        .textures
+        .extend(earlier.interface().iter().filter(|leaf| leaf.role == Role::Texture).filter_map(texture));
+    let job = Job::new(modules, inputs, settings)?;
+    let mut is_stale = false;
+    let pairs = pair(&entries(earlier.interface()), &entries(job.interface()));
+    for (old, position) in earlier.interface().iter().zip(pairs) {
+        let Some(new) = position.map(|position| &job.interface()[position]) else { continue };
+        if old.role == Role::Texture {
+            if let Some(texture) = earlier.texture(old).filter(|old| job.texture(new).as_ref() != Some(old)) {
+                inputs.textures.insert(new.name.clone(), texture);
+                is_stale = true;
+            }
+        } else if let numbers = (numbers(earlier, old), numbers(&job, new))
+            && numbers.0 != numbers.1
+        {
+            inputs.values.insert(new.name.clone(), numbers.0);
+            is_stale = true;
+        }
+    }
+    if is_stale { Job::new(modules, inputs, settings) } else { Ok(job) }
+}
+
+fn entries(leaves: &[Leaf]) -> Vec<Entry<'_>> {
+    let entries = leaves.iter().map(|leaf| Entry {
+        name: &leaf.name,
+        block: leaf.block.as_deref(),
+        ty: leaf.ty,
+        kind: leaf.role.name(),
+    });
+    entries.collect()
+}
+
+/// What is run: one shader after one step, on one sample.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject {
+    pub shader: usize,
+    pub step: usize,
+    pub sample: Sample,
+    /// As [`Settings::budget`].
+    pub budget: u64,
+}
+
+impl Subject {
+    pub fn settings(self) -> Settings {
+        Settings { checks: true, budget: self.budget, ..Settings::default() }
+    }
+
+    /// Calls `work` with the modules that run. The shader's own is the last.
+    pub fn with_modules<T>(
+        self,
+        compilation: &Compilation,
+        work: impl FnOnce(&[&Module]) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let module = |shader: usize| lowered(compilation, &compilation.shaders[shader], self.step);
+        let own = module(self.shader)?;
+        if self.sample == Sample::Linked { work(&[&*module(0)?, &own]) } else { work(&[&own]) }
+    }
+}
+
+/// A finished run.
+pub(crate) struct Run {
+    pub subject: Subject,
+    pub inputs: Inputs,
+    pub job: Job,
+    pub results: Results,
+    pub steps: u64,
+}
+
+impl Run {
+    /// Runs `subject` on its sample.
+    pub fn first(compilation: &Compilation, subject: Subject) -> Result<Self, Error> {
+        let mut inputs = subject.sample.inputs();
+        let job = subject.with_modules(compilation, |modules| {
+            let job = Job::new(modules, &inputs, &subject.settings())?;
+            let is_stale = subject.sample.adjust(modules[0], &job, &mut inputs);
+            if is_stale { Job::new(modules, &inputs, &subject.settings()) } else { Ok(job) }
+        })?;
+        Self::finish(subject, inputs, job)
+    }
+
+    /// Runs the shader as it is after a later step, on the same values.
+    pub fn later(&self, compilation: &Compilation, step: usize, budget: u64) -> Result<Self, Error> {
+        let (subject, mut inputs) = (Subject { step, budget, ..self.subject }, self.inputs.clone());
+        let like = |modules: &[&Module]| job_like(&self.job, modules, &mut inputs, &subject.settings());
+        let job = subject.with_modules(compilation, like)?;
+        Self::finish(subject, inputs, job)
+    }
+
+    /// Runs it again in another way.
+    pub fn again(&self, compilation: &Compilation, settings: &Settings) -> Result<Outcome, Error> {
+        self.subject.with_modules(compilation, |modules| Job::new(modules, &self.inputs, settings)?.run())
+    }
+
+    fn finish(subject: Subject, inputs: Inputs, job: Job) -> Result<Self, Error> {
+        let outcome = job.run()?;
+        Ok(Self { subject, results: Results::new(&outcome, &job), steps: outcome.steps, inputs, job })
+    }
+}
