@@ -12,7 +12,7 @@ describe("the layout", () => {
     assert.equal(await page.output.isVisible(), false);
     await page.word("pow").tap();
     await page.click("Output", "tab");
-    await page.rows(page.output, "Pow").waitFor();
+    await page.rows(page.output, / Pow /).waitFor();
     assert.equal(await page.editor.isVisible(), false);
     assert.equal(await page.page.evaluate(() => document.body.scrollWidth), 360);
   });

@@ -99,9 +99,8 @@ impl Compiler {
     /// The output in the program's format. For `spirv` it is the binary's text.
     #[wasm_bindgen(unchecked_return_type = "Listing | undefined")]
     pub fn result(&self, file: usize) -> Result<JsValue, JsError> {
-        self.listing(file, |compilation, shader| {
-            let last_step = || compilation.step_text(shader, shader.steps.len().checked_sub(1)?);
-            shader.listing().cloned().or_else(|| shader.spirv().and_then(|_| last_step()))
+        self.listing(file, |_, shader| {
+            shader.listing().cloned().or_else(|| Some(shader.module()?.to_listing()))
         })
     }
 

@@ -34,6 +34,8 @@ function nodeUnder(event: MouseEvent, view: EditorView): SourceRange | undefined
 /** What is selected, or else the node that the caret touches. */
 function selectedRange(state: EditorState): SourceRange | undefined {
   const { from, to, empty } = state.selection.main;
+  // Selecting everything is the start of a copy or a paste, and no reason to scroll the other panes.
+  if (to - from === state.doc.length) return undefined;
   if (!empty) return { file: activeIndex.value, from, to };
   const endsWord = from > 0 && /^\w(?!\w)/.test(state.sliceDoc(from - 1, from + 1));
   return endsWord ? nodeAt(state, from - 1) : (nodeAt(state, from) ?? nodeAt(state, from - 1));
