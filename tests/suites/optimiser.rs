@@ -8,10 +8,10 @@ mod programs;
 use std::time::Duration;
 
 use proptest::prelude::Rng;
-use shaderlens_driver::{Compilation, FREEZE, Format, Host, Level, Options, PASSES};
+use shaderlens_driver::{Compilation, FREEZE, Format, Host, Level, Options, PASSES, Specialization};
 use shaderlens_judges::corpus::{self, Case};
 use shaderlens_judges::interface::Interface;
-use shaderlens_judges::{Scene, Shader, Suite, Verdict, spirv_opt, spirv_tools, vulkan};
+use shaderlens_judges::{Scene, Shader, Stage, Suite, Verdict, spirv_opt, spirv_tools, vulkan};
 
 use crate::{compiler, compute, draw, khronos, limits, passes, threejs};
 
@@ -99,6 +99,24 @@ fn threejs_keeps_its_pictures_and_its_interface() {
             return Err("the interface changed".into());
         }
         threejs::draws_as_source(case, |scene| vulkan::draw(&modules, scene))
+    });
+}
+
+#[test]
+fn constants_take_the_values_that_are_given() {
+    let text = "#version 450
+// expect Data.sum = 11
+layout(local_size_x_id = 3) in;
+layout(constant_id = 0) const int STEP = 1;
+layout(constant_id = 1) const int START = 2;
+layout(binding = 0) buffer Data { int sum; };
+void main() { atomicAdd(sum, gl_LocalInvocationIndex == 0u ? START : STEP); }";
+    let constants = [(3, "4"), (0, "3")].map(|(id, value)| Specialization { id, value: value.into() });
+    Suite::new([Case::new("optimiser.constants", vec![Shader::new(Stage::Compute, text)])]).run(|case| {
+        compute::is_right(
+            case,
+            &checked(&case.shaders, Options { constants: constants.to_vec(), ..with_optimizer() })?,
+        )
     });
 }
 

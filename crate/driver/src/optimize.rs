@@ -1,5 +1,6 @@
 //! Lowers a shader, and runs the passes on the IR.
 
+use shaderlens_ast::{Ast, LayoutKey};
 use shaderlens_base::Span;
 use shaderlens_ir::Module;
 use shaderlens_opt::Editor;
@@ -56,12 +57,18 @@ impl Driver<'_> {
         if given.is_empty() {
             return;
         }
-        let declared =
-            self.trees.iter().flat_map(|tree| shaderlens_interface::reflect(tree).specialization_constants);
-        let declared: Vec<_> = declared.filter_map(|constant| constant.constant_id).collect();
+        let declared: Vec<_> = self.trees.iter().flat_map(constant_ids).collect();
         for constant in given.iter().filter(|constant| !declared.contains(&constant.id)) {
             let message = format!("no specialisation constant has the id {}", constant.id);
             self.diagnostics.error(Span::NONE, message);
         }
     }
+}
+
+/// The ids of a shader's specialisation constants, which include those of its workgroup size.
+fn constant_ids(tree: &Ast) -> impl Iterator<Item = u32> {
+    let constants = shaderlens_interface::reflect(tree).specialization_constants;
+    let sizes = [LayoutKey::LocalSizeXId, LayoutKey::LocalSizeYId, LayoutKey::LocalSizeZId];
+    let sizes = sizes.map(|key| tree.layout_value(tree.input_layout, key));
+    constants.into_iter().map(|constant| constant.constant_id).chain(sizes).flatten()
 }

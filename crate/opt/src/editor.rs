@@ -8,6 +8,7 @@ use shaderlens_ir::{Id, Marks, Module, Number, Operand, Role, Section};
 use smallvec::SmallVec;
 use spirv::Op;
 
+use crate::support::index::make_indices_unsigned;
 use crate::support::table::Table;
 
 pub(crate) type Operands = SmallVec<[Operand; 8]>;
@@ -48,6 +49,9 @@ impl<'a> Editor<'a> {
     pub fn run(mut self, pass: fn(&mut Editor<'_>)) -> bool {
         pass(&mut self);
         self.update_all_uses();
+        if self.changes != 0 {
+            make_indices_unsigned(self.module);
+        }
         self.changes != 0
     }
 

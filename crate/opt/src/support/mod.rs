@@ -5,6 +5,7 @@ pub mod calls;
 pub mod copy;
 pub mod effect;
 pub mod fold;
+pub mod index;
 pub mod inspect;
 pub mod locals;
 pub mod memory;

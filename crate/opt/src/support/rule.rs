@@ -101,7 +101,8 @@ pub fn apply(editor: &mut Editor<'_>, rules: &[Rule]) {
             let Some(rule) = rules.iter().filter(fits).find(|rule| rule.apply(editor, id).is_some()) else {
                 break;
             };
-            change!(editor, id, "applied `{}`", rule.text);
+            // `stringify!` drops the space between a word and a parenthesis.
+            change!(editor, id, "applied `{}`", rule.text.replace(" (", "(").replace('(', " (").trim_start());
         }
     }
 }
@@ -134,6 +135,14 @@ impl Rule {
                 Op::ExtInst
             }
         };
+        // The instruction now also does the work of those that it looked through, so it needs their precision.
+        let is_absorbed = |&used: &Id| {
+            !operands.contains(&used.into()) && !editor.is_known(used) && editor[used].ty.is_some()
+        };
+        if editor.operand_ids(id).filter(is_absorbed).any(|used| !editor[used].marks.contains(Marks::RELAXED))
+        {
+            editor[id].marks -= Marks::RELAXED;
+        }
         editor.rewrite(id, op, &operands);
         Some(())
     }
