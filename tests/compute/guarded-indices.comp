@@ -2,7 +2,9 @@
 #extension GL_EXT_control_flow_attributes : require
 // Once the loop is unrolled, indices that the conditions keep from being used are constants out of bounds.
 // set start = 0
-// set values = 5 7 11
+// set values[0] = 5
+// set values[1] = 7
+// set values[2] = 11
 // expect Data.sum = 46
 layout(local_size_x = 1) in;
 layout(std430, binding = 0) buffer Data { int start, sum, values[3]; };

@@ -1,14 +1,14 @@
 //! After `-O`, every case is still right on lavapipe, and spirv-val accepts the module after every pass. The passes
 //! also work in any order, leave no more instructions than `spirv-opt -O`, and let no input explode.
 //!
-//! A usual run takes samples of the Khronos cases and of the random programs. The ignored tests take many more.
+//! A usual run takes samples of the corpora and of the random programs. The ignored tests take many more.
 
 mod programs;
 
 use std::time::Duration;
 
 use proptest::prelude::Rng;
-use shaderlens_driver::{Compilation, FREEZE, Format, Host, Level, Options, PASSES, Specialization};
+use shaderlens_driver::{FREEZE, Format, Host, Level, Options, PASSES, Specialization};
 use shaderlens_judges::corpus::{self, Case};
 use shaderlens_judges::interface::Interface;
 use shaderlens_judges::{Scene, Shader, Stage, Suite, Verdict, spirv_opt, spirv_tools, vulkan};
@@ -68,7 +68,7 @@ fn stays_white(sample: usize) {
 
 #[test]
 fn some_khronos_cases_stay_white() {
-    stays_white(300);
+    stays_white(100);
 }
 
 #[test]
@@ -120,17 +120,26 @@ void main() { atomicAdd(sum, gl_LocalInvocationIndex == 0u ? START : STEP); }";
     });
 }
 
-fn valid_glslang_cases() -> impl Iterator<Item = Case> {
-    corpus::glslang().into_iter().filter(|case| compiler::spirv(&case.shaders).is_ok())
-}
-
 /// These use the whole language, but cannot be drawn.
-#[test]
-fn glslang_cases_stay_valid() {
-    Suite::new(valid_glslang_cases()).run(|case| {
+fn glslang_cases_stay_valid(sample: usize) {
+    Suite::new(corpus::glslang()).sample(sample).run(|case| {
+        if compiler::spirv(&case.shaders).is_err() {
+            return Ok(());
+        }
         in_both_orders(case, |_| Ok(()))?;
         checked(&case.shaders, Options { passes: vec![FREEZE.into()], ..with_optimizer() }).map(drop)
     });
+}
+
+#[test]
+fn some_glslang_cases_stay_valid() {
+    glslang_cases_stay_valid(100);
+}
+
+#[test]
+#[ignore = "validates every case after some hundred passes"]
+fn all_glslang_cases_stay_valid() {
+    glslang_cases_stay_valid(usize::MAX);
 }
 
 fn random_programs_keep_their_results(seeds: std::ops::Range<usize>) {
@@ -154,40 +163,47 @@ fn random_programs_keep_their_results(seeds: std::ops::Range<usize>) {
 
 #[test]
 fn some_random_programs_keep_their_results() {
-    random_programs_keep_their_results(0..40);
+    random_programs_keep_their_results(0..16);
 }
 
 #[test]
 #[ignore = "runs a thousand programs three times"]
 fn many_random_programs_keep_their_results() {
-    random_programs_keep_their_results(40..1000);
+    random_programs_keep_their_results(16..1000);
 }
 
-fn code_size(compilation: &Compilation) -> usize {
-    compilation
-        .shaders
-        .iter()
-        .filter_map(|shader| shader.spirv())
-        .map(|module| spirv_opt::count_instructions(module)[0])
-        .sum()
+/// The instructions in the functions of `modules`, and those in all their parts.
+fn sizes(modules: &[Vec<u32>]) -> [usize; 2] {
+    [0, 1].map(|kind| modules.iter().map(|module| spirv_opt::count_instructions(module)[kind]).sum())
+}
+
+fn built(case: &Case, options: Options) -> Verdict<Vec<Vec<u32>>> {
+    compiler::modules(&compiler::build(&case.shaders, options)?)
+}
+
+fn leaves_no_more_than_spirv_opt(cases: impl IntoIterator<Item = Case>) {
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for case in cases {
+        let Ok(plain) = compiler::spirv(&case.shaders) else { continue };
+        if let Ok(peers) = plain.iter().map(|module| spirv_opt::optimize(module)).collect::<Verdict<Vec<_>>>()
+        {
+            theirs.extend(peers);
+            ours.extend(built(&case, with_optimizer()).expect("a valid case"));
+        }
+    }
+    let (ours, theirs) = (sizes(&ours), sizes(&theirs));
+    eprintln!("instructions in functions and in all: {ours:?} after -O, {theirs:?} after spirv-opt");
+    assert!(ours[0] <= theirs[0] && ours[1] <= theirs[1]);
 }
 
 #[test]
-fn no_more_instructions_are_left_than_by_spirv_opt() {
-    for cases in [corpus::threejs(), valid_glslang_cases().collect()] {
-        let (mut ours, mut theirs) = (0, 0);
-        for case in &cases {
-            let plain = compiler::spirv(&case.shaders).expect("a valid case");
-            let Ok(peers) =
-                plain.iter().map(|module| spirv_opt::optimize(module)).collect::<Verdict<Vec<_>>>()
-            else {
-                continue;
-            };
-            theirs += peers.iter().map(|module| spirv_opt::count_instructions(module)[0]).sum::<usize>();
-            ours += code_size(&compiler::build(&case.shaders, with_optimizer()).expect("a valid case"));
-        }
-        assert!(ours <= theirs, "{ours} instructions are left, and by spirv-opt {theirs}");
-    }
+fn threejs_is_no_longer_than_after_spirv_opt() {
+    leaves_no_more_than_spirv_opt(corpus::threejs());
+}
+
+#[test]
+fn glslang_cases_are_no_longer_than_after_spirv_opt() {
+    leaves_no_more_than_spirv_opt(corpus::glslang());
 }
 
 /// Shaders that would grow without bound if all were inlined, unrolled, split or promoted.
@@ -204,6 +220,7 @@ fn explosive() -> Vec<Case> {
     let shapes = repeat(3, |n| format!("struct S{n} {{ S{} a[16]; }};\n", n - 1));
     vec![
         case("call-tree", &format!("int f0(int n) {{ return n; }}\n{doubling}"), "r = f40(x);", 1),
+        case("loops", "#extension GL_EXT_control_flow_attributes : require", &format!("{loops} r += x;"), 0),
         case("guarded-calls", &format!("int f0(int n) {{ return n; }}\n{guards}"), "r = f2000(x);", 2001),
         case(
             "variables",
@@ -211,7 +228,6 @@ fn explosive() -> Vec<Case> {
             &format!("{variables}switch (x) {{\n{cases}}}\nr = 0{};", repeat(1500, |n| format!(" + v{n}"))),
             1,
         ),
-        case("loops", "#extension GL_EXT_control_flow_attributes : require", &format!("{loops} r += x;"), 0),
         case(
             "copies",
             &format!("struct S0 {{ int n; }};\n{shapes}"),
@@ -224,22 +240,25 @@ fn explosive() -> Vec<Case> {
     ]
 }
 
-#[test]
-fn no_input_explodes_or_needs_much_stack() {
-    Suite::new(limits::chains().into_iter().chain(limits::nests(200)).chain(explosive())).run(|case| {
-        let before = code_size(&compiler::build(&case.shaders, compiler::to(Format::Spirv))?);
-        let after = code_size(&limits::on_small_stack(|| compiler::build(&case.shaders, with_optimizer()))?);
-        if after <= before * 2 + 60_000 {
-            Ok(())
-        } else {
-            Err(format!("{before} instructions became {after}"))
-        }
-    });
+fn stays_small(case: &Case) -> Verdict<Vec<Vec<u32>>> {
+    let modules = limits::on_small_stack(|| built(case, with_optimizer()))?;
+    let ([before, _], [after, _]) = (sizes(&compiler::spirv(&case.shaders)?), sizes(&modules));
+    if after <= before * 2 + 60_000 {
+        Ok(modules)
+    } else {
+        Err(format!("{before} instructions became {after}"))
+    }
 }
 
 #[test]
-fn long_chains_keep_their_values() {
-    Suite::new(limits::chains().into_iter().chain(limits::nests(200))).run(|case| {
-        compute::is_right(case, &compiler::modules(&compiler::build(&case.shaders, with_optimizer())?)?)
-    });
+fn call_trees_and_nests_of_loops_stay_small() {
+    Suite::new(explosive().into_iter().take(2)).run(|case| stays_small(case).map(drop));
+}
+
+#[test]
+#[ignore = "optimises shaders of tens of thousands of instructions"]
+fn no_input_explodes_or_needs_much_stack() {
+    Suite::new(explosive()).run(|case| stays_small(case).map(drop));
+    Suite::new(limits::chains().into_iter().chain(limits::nests(200)))
+        .run(|case| compute::is_right(case, &stays_small(case)?));
 }

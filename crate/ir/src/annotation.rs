@@ -110,7 +110,7 @@ impl Module {
     #[inline]
     pub(crate) fn for_each_annotation(&self, id: Id, mut visit: impl FnMut(Annotation<'_>)) {
         let instruction = &self[id];
-        if let Some(name) = instruction.name {
+        if let Some(name) = instruction.name.filter(|_| instruction.is_name_written) {
             visit(Annotation { op: Op::Name, operands: &[Operand::Text(name)] });
         }
         if !instruction.marks.is_empty() {

@@ -69,6 +69,8 @@ pub struct Instruction {
     pub marks: Marks,
     /// For a label, what its block was made for.
     pub role: Option<Role>,
+    /// Whether its name, if it has one, is written as an `OpName`. Otherwise only listings show it.
+    pub is_name_written: bool,
     pub(crate) operands: List<Operand>,
     pub(crate) name: Option<Text>,
     /// The last entry of a ring, so that both ends are at hand.
@@ -89,6 +91,7 @@ impl Instruction {
             span,
             marks: Marks::empty(),
             role: None,
+            is_name_written: true,
             operands,
             name: None,
             last_annotation: None,

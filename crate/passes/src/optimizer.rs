@@ -59,6 +59,9 @@ pub(crate) const IR_PASSES: &[Pass] = &[
     Pass::module("simplify-control-flow", opt::simplify_control_flow)
         .does("Removes decided branches and unreachable or empty blocks, and joins blocks that follow one another.")
         .because("Longer blocks have fewer jumps, and give the other passes more to see at once."),
+    Pass::module("remove-repeated-names", opt::remove_repeated_names)
+        .does("Writes an `OpName` only for the first value that has a name. Listings still show it for the others.")
+        .because("After promotion and inlining, one variable's name is on many values."),
     Pass::module("reuse-loads", opt::reuse_loads)
         .does("Reuses the load of a variable until its block ends or stores to it.")
         .because("It shows a fault: a call can store to the variable too.").wrong_on_purpose(),
@@ -105,6 +108,7 @@ pub(crate) const SCHEDULE: &[&str] = &[
     "forward-stores",
     "remove-dead-code",
     "simplify-control-flow",
+    "remove-repeated-names",
 ];
 
 /// The pass that gives specialisation constants the values of `--constant`.

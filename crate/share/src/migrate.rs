@@ -122,6 +122,7 @@ mod tests {
         "remove-dead-components",
         "remove-dead-code",
         "simplify-control-flow",
+        "remove-repeated-names",
     ];
 
     #[test]
