@@ -6,8 +6,7 @@ use shaderlens_judges::{Picture, Scene, Shader, Suite, Verdict, gl, glslang, vul
 
 use crate::{compiler, draw, khronos, script, threejs};
 
-/// How many Khronos cases go to each target that has no promise for all of them.
-const SAMPLE: usize = 400;
+const FOR_OPENGL: [GlslVersion; 5] = [Es100, Es300, Es320, Desktop330, Desktop450];
 
 /// Extensions of WebGL 1 that not every Mesa has.
 const MESA_LACKS: [&str; 2] = ["GL_EXT_shadow_samplers", "GL_EXT_shader_texture_lod"];
@@ -47,53 +46,27 @@ fn draws_white(case: &Case, version: GlslVersion) -> impl Fn(&[Shader]) -> Verdi
     move |ours| khronos::is_white(case, |scene| picture(ours, version, scene))
 }
 
-fn webgl_draws_white(version: GlslVersion, sample: usize) {
-    let cases = Suite::new(khronos::drawn().filter(is_webgl)).sample(sample);
-    cases.run(|case| judged(case, version, &draws_white(case, version)));
+fn webgl_draws_white(versions: &[GlslVersion], sample: usize) {
+    for &version in versions {
+        let cases = Suite::new(khronos::drawn().filter(is_webgl)).sample(sample);
+        cases.run(|case| judged(case, version, &draws_white(case, version)));
+    }
 }
 
-#[test]
-fn webgl_to_310es() {
-    webgl_draws_white(Es310, usize::MAX);
-}
-
-#[test]
-fn webgl_to_330() {
-    webgl_draws_white(Desktop330, usize::MAX);
-}
-
-#[test]
-fn webgl_to_450() {
-    webgl_draws_white(Desktop450, usize::MAX);
-}
-
-#[test]
-fn webgl_to_300es() {
-    webgl_draws_white(Es300, SAMPLE);
-}
-
-#[test]
-fn webgl_to_vulkan() {
-    webgl_draws_white(Vulkan, SAMPLE);
-}
-
-#[test]
-fn es3_to_100() {
-    let cases = Suite::new(khronos::drawn().filter(|case| case.name.starts_with("es3."))).sample(SAMPLE);
+fn es3_goes_down(sample: usize) {
+    let cases = Suite::new(khronos::drawn().filter(|case| case.name.starts_with("es3."))).sample(sample);
     cases.run(|case| judged_unless_refused(case, Es100, &draws_white(case, Es100)));
 }
 
-#[test]
-fn later_versions_to_others() {
-    Suite::new(khronos::drawn().filter(|case| !is_webgl(case))).sample(SAMPLE / 4).run(|case| {
+fn later_versions_go_anywhere(sample: usize) {
+    Suite::new(khronos::drawn().filter(|case| !is_webgl(case))).sample(sample).run(|case| {
         let check = |version| judged_unless_refused(case, version, &draws_white(case, version));
-        [Es100, Es300, Es320, Desktop330, Desktop450, Vulkan].into_iter().try_for_each(check)
+        FOR_OPENGL.into_iter().chain([Vulkan]).try_for_each(check)
     });
 }
 
-#[test]
-fn threejs_draws_as_source() {
-    Suite::new(corpus::threejs()).run(|case| {
+fn threejs_draws_as_source(sample: usize) {
+    Suite::new(corpus::threejs()).sample(sample).run(|case| {
         [Es310, Desktop330, Desktop450].into_iter().try_for_each(|version| {
             judged(case, version, &|ours| threejs::draws_as_source(case, |scene| gl::draw(ours, scene)))
         })?;
@@ -102,12 +75,26 @@ fn threejs_draws_as_source() {
     });
 }
 
-#[test]
-fn own_programs_draw_the_same() {
+fn own_programs_draw_the_same(sample: usize) {
     let cases = ["draw", "regressions"].into_iter().flat_map(corpus::own);
-    Suite::new(cases.filter(Case::is_valid).filter(script::suits_peers)).run(|case| {
-        [Es100, Es300, Es320, Desktop330, Desktop450].into_iter().try_for_each(|version| {
+    Suite::new(cases.filter(Case::is_valid).filter(script::suits_peers)).sample(sample).run(|case| {
+        FOR_OPENGL.into_iter().try_for_each(|version| {
             judged_unless_refused(case, version, &|ours| draw::is_right(case, |scene| gl::draw(ours, scene)))
+        })
+    });
+}
+
+/// Whatever is asked of it, translation ends in text or in a message of its own, and never in a faulty tree.
+fn glslang_shaders_are_translated_or_refused(sample: usize) {
+    Suite::new(corpus::glslang()).sample(sample).run(|case| {
+        if compiler::glsl(&case.shaders, None).is_err() {
+            return Ok(());
+        }
+        FOR_OPENGL.into_iter().try_for_each(|version| {
+            match judged_unless_refused(case, version, &|_| Ok(())) {
+                Err(message) if message.starts_with("error: OpenGL ") => Ok(()),
+                verdict => verdict,
+            }
         })
     });
 }
@@ -124,17 +111,30 @@ fn what_a_target_lacks_is_rewritten() {
     });
 }
 
-/// Whatever is asked of it, translation ends in text or in a message of its own, and never in a faulty tree.
 #[test]
-fn glslang_shaders_are_translated_or_refused() {
-    let is_valid =
-        |case: &Case| compiler::build(&case.shaders, compiler::to(shaderlens_driver::Format::Glsl)).is_ok();
-    Suite::new(corpus::glslang().into_iter().filter(is_valid)).run(|case| {
-        [Es100, Es300, Es320, Desktop330, Desktop450].into_iter().try_for_each(|version| {
-            match judged_unless_refused(case, version, &|_| Ok(())) {
-                Err(message) if message.starts_with("error: OpenGL ") => Ok(()),
-                verdict => verdict,
-            }
-        })
-    });
+fn samples() {
+    webgl_draws_white(&[Es300, Es310, Desktop330, Desktop450], 40);
+    webgl_draws_white(&[Vulkan], 6);
+    es3_goes_down(40);
+    later_versions_go_anywhere(8);
+    threejs_draws_as_source(2);
+    own_programs_draw_the_same(8);
+    glslang_shaders_are_translated_or_refused(40);
+}
+
+#[test]
+#[ignore = "draws every case three times"]
+fn all_webgl_cases_go_up() {
+    webgl_draws_white(&[Es310, Desktop330, Desktop450], usize::MAX);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn many_cases_go_anywhere() {
+    webgl_draws_white(&[Es300, Vulkan], 400);
+    es3_goes_down(400);
+    later_versions_go_anywhere(400);
+    threejs_draws_as_source(usize::MAX);
+    own_programs_draw_the_same(usize::MAX);
+    glslang_shaders_are_translated_or_refused(usize::MAX);
 }

@@ -73,8 +73,7 @@ fn prints_every_form(Parsed { ast, sources, .. }: &Parsed) -> Verdict {
         .try_for_each(is_well_mapped)
 }
 
-#[test]
-fn valid_shaders_read_back() {
+fn valid_shaders_read_back(sample: usize) {
     let check = |Shader { stage, text }: &Shader| {
         let parsed = Parsed::new(text, *stage);
         if parsed.first_error.is_some() {
@@ -83,14 +82,28 @@ fn valid_shaders_read_back() {
         reads_back(&parsed, *stage, Parsed::glsl)?;
         reads_back(&parsed, *stage, Parsed::compact)
     };
-    Suite::new(cases().filter(Case::is_valid)).run(|case| case.shaders.iter().try_for_each(check));
+    Suite::new(cases().filter(Case::is_valid))
+        .sample(sample)
+        .run(|case| case.shaders.iter().try_for_each(check));
+}
+
+fn shaders_with_errors_print(sample: usize) {
+    let check = |shader: &Shader| prints_every_form(&Parsed::new(&shader.text, shader.stage));
+    let faulty = cases().filter(|case| !case.is_valid() || case.name.starts_with("glslang."));
+    Suite::new(faulty).sample(sample).run(|case| case.shaders.iter().try_for_each(check));
 }
 
 #[test]
-fn shaders_with_errors_print() {
-    let check = |shader: &Shader| prints_every_form(&Parsed::new(&shader.text, shader.stage));
-    let faulty = cases().filter(|case| !case.is_valid() || case.name.starts_with("glslang."));
-    Suite::new(faulty).run(|case| case.shaders.iter().try_for_each(check));
+fn samples() {
+    valid_shaders_read_back(1000);
+    shaders_with_errors_print(600);
+}
+
+#[test]
+#[ignore = "prints every shader several times"]
+fn all_shaders() {
+    valid_shaders_read_back(usize::MAX);
+    shaders_with_errors_print(usize::MAX);
 }
 
 #[test]
