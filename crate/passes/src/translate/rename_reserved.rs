@@ -12,6 +12,10 @@ use super::language::{target_of, widest};
 use crate::Context;
 use crate::context::remark;
 
+/// Desktop GLSL 1.30 reserved these, and Mesa still does in every later version.
+const ONCE_RESERVED: [&str; 4] =
+    ["image1DShadow", "image2DShadow", "image1DArrayShadow", "image2DArrayShadow"];
+
 pub(crate) fn rename_reserved(ast: &mut Ast, context: &mut Context<'_>) -> bool {
     let Some(to) = target_of(ast, context) else { return false };
     let new_names = Arena::filled(None, ast.names.len());
@@ -66,7 +70,8 @@ struct Renamer<'a, 'b> {
 impl Renamer<'_, '_> {
     /// The name to use in place of `name`.
     fn name(&mut self, ast: &mut Ast, name: Symbol, scope: Scope, span: Span) -> Symbol {
-        let is_reserved = is_keyword(&ast[name], &self.to);
+        let is_reserved = is_keyword(&ast[name], &self.to)
+            || !self.to.version.is_es() && ONCE_RESERVED.contains(&&ast[name]);
         if !is_reserved && !self.collides_with_function(&ast[name], scope) {
             return name;
         }
