@@ -5,6 +5,7 @@
 
 mod programs;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use proptest::prelude::Rng;
@@ -19,12 +20,15 @@ fn with_optimizer() -> Options {
     Options { optimize: true, ..compiler::to(Format::Spirv) }
 }
 
+fn optimizing_passes() -> impl Iterator<Item = &'static str> {
+    let sound = PASSES.iter().filter(|pass| pass.level() == Level::Ir && !pass.faulty);
+    sound.map(|pass| pass.name).filter(|&name| name != FREEZE)
+}
+
 /// The passes on the IR in an order that depends on `seed`, with repeats.
 fn shuffled(seed: &str) -> Options {
-    let keeps_results =
-        |pass: &&shaderlens_driver::Pass| pass.level() == Level::Ir && !pass.faulty && pass.name != FREEZE;
-    let (all, mut random) = (PASSES.iter().filter(keeps_results).collect::<Vec<_>>(), passes::random(seed));
-    let pipeline = (0..all.len() * 3).map(|_| all[random.next_u32() as usize % all.len()].name.to_owned());
+    let (all, mut random) = (optimizing_passes().collect::<Vec<_>>(), passes::random(seed));
+    let pipeline = (0..all.len() * 3).map(|_| all[random.next_u32() as usize % all.len()].to_owned());
     Options { pipeline: Some(pipeline.collect()), ..compiler::to(Format::Spirv) }
 }
 
@@ -142,15 +146,33 @@ fn all_glslang_cases_stay_valid() {
     glslang_cases_stay_valid(usize::MAX);
 }
 
+/// What a random program leaves in its buffer.
+fn results(modules: &[Vec<u32>]) -> Verdict<BTreeMap<String, Vec<f64>>> {
+    let scene = Scene::covering(1, 1).set("seed", &[-3.0]);
+    Ok(vulkan::dispatch(&modules[0], &scene, [1; 3])?.values)
+}
+
+#[test]
+fn random_programs_give_the_passes_work_and_show_a_wrong_one() {
+    let (mut working, mut is_caught) = (BTreeSet::new(), false);
+    for case in (0..16).map(programs::program) {
+        let host = Host { trace: Some(&|| Duration::ZERO), ..Host::default() };
+        let compilation = compiler::build_with(&case.shaders, with_optimizer(), host).unwrap();
+        let changing = compilation.shaders[0].steps.iter().filter(|step| step.changed);
+        working.extend(changing.map(|step| step.kind.name()));
+        let wrong = Options { passes: vec!["reuse-loads".into()], ..compiler::to(Format::Spirv) };
+        let run = |options| results(&built(&case, options).unwrap()).unwrap();
+        is_caught = is_caught || run(wrong) != run(with_optimizer());
+    }
+    let idle: Vec<_> = optimizing_passes().filter(|name| !working.contains(name)).collect();
+    assert_eq!((idle, is_caught), (Vec::new(), true));
+}
+
 fn random_programs_keep_their_results(seeds: std::ops::Range<usize>) {
     Suite::new(seeds.map(programs::program)).run(|case| {
-        let scene = Scene::covering(1, 1).set("seed", &[-3.0]);
-        let run = |modules: &[Vec<u32>]| {
-            vulkan::dispatch(&modules[0], &scene, [1; 3]).map(|storage| storage.values)
-        };
-        let expected = run(&compiler::spirv(&case.shaders)?)?;
+        let expected = results(&compiler::spirv(&case.shaders)?)?;
         in_both_orders(case, |modules| {
-            let found = run(modules)?;
+            let found = results(modules)?;
             match expected.iter().find(|&(place, values)| found.get(place) != Some(values)) {
                 Some((place, values)) => {
                     Err(format!("a result changed\n{place} was {values:?}, and is {:?}", found[place]))
