@@ -10,7 +10,8 @@ pub fn compile(shaders: &[Shader], options: Options) -> Compilation {
     compile_with(shaders, options, Host::default())
 }
 
-fn compile_with(shaders: &[Shader], options: Options, host: Host<'_>) -> Compilation {
+/// The same, with what `host` lends.
+pub fn compile_with(shaders: &[Shader], options: Options, host: Host<'_>) -> Compilation {
     let file =
         |shader: &Shader| File::shader(format!("case.{}", shader.stage), shader.text.as_str(), shader.stage);
     let request = Request { files: shaders.iter().map(file).collect(), options };

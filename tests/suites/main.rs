@@ -1,5 +1,6 @@
 //! The whole compiler before outside judges. `docs/testing.md` says what each suite holds and how to run a part.
 
+mod check;
 mod compiler;
 mod compute;
 mod draw;

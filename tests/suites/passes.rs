@@ -22,7 +22,8 @@ pub fn random(seed: &str) -> TestRng {
     TestRng::from_seed(RngAlgorithm::ChaCha, &bytes)
 }
 
-fn keeping_results(format: Format) -> Vec<String> {
+/// The passes on the tree that are meant to keep results.
+pub fn keeping_results(format: Format) -> Vec<String> {
     let target = Target { format, glsl_version: None };
     let fits = |pass: &&shaderlens_driver::Pass| {
         pass.level() == Level::Ast && pass.targets.includes(target) && !pass.changes_results && !pass.faulty

@@ -6,6 +6,7 @@ use shaderlens_base::Stage;
 use shaderlens_driver::{Compilation, FREEZE, Level, Options, Pass};
 use shaderlens_interpret::{Error, ErrorKind};
 
+use crate::compare::compare;
 use crate::run::{Run, Subject};
 use crate::sample::Sample;
 use crate::trial::Trial;
@@ -50,6 +51,8 @@ pub struct Checker {
 /// What the samples of one pass have shown so far.
 #[derive(Default)]
 struct Tally {
+    /// Whether the shader is the same module before and after, so that one run stands for both.
+    is_identical: Option<bool>,
     count: Count,
     difference: Option<Difference>,
     /// Why a sample could not run before the pass.
@@ -118,10 +121,15 @@ impl Checker {
             sample: Sample::ALL[self.sample],
             budget: self.budget,
         };
-        if subject.sample == Sample::Linked && !(pass.is_program_wide() && self.follows_vertex(compilation)) {
+        if !self.is_worth_running(compilation, pass, subject.sample) {
             self.sample += 1;
             return;
         }
+        let is_identical = subject.sample != Sample::Linked
+            && *self
+                .tally
+                .is_identical
+                .get_or_insert_with(|| subject.is_identical_at(compilation, self.step));
         let slot = &mut self.runs[self.sample];
         let later = match (&*slot, &mut self.trial) {
             (None, _) => return *slot = Some(Run::first(compilation, subject)),
@@ -129,6 +137,10 @@ impl Checker {
                 self.tally.refused_before.get_or_insert_with(|| error.clone());
                 // An endless loop is slow to find, and only a pass that changes results can end it.
                 (error.kind == ErrorKind::Endless && !pass.changes_results).then(|| Err(error.clone()))
+            }
+            (Some(Ok(before)), None) if is_identical => {
+                self.tally.count += compare(&before.results, &before.results).0;
+                slot.take()
             }
             (Some(Ok(before)), None) => {
                 // A run that went astray says nothing of how long the shader should take.
@@ -162,10 +174,13 @@ impl Checker {
         self.sample += 1;
     }
 
-    /// Whether the shader in hand is a fragment shader that a vertex shader feeds directly.
-    fn follows_vertex(&self, compilation: &Compilation) -> bool {
-        let stages = compilation.shaders[..=self.shader].iter().map(|shader| shader.language.stage);
-        stages.eq([Stage::Vertex, Stage::Fragment])
+    fn is_worth_running(&self, compilation: &Compilation, pass: &Pass, sample: Sample) -> bool {
+        if sample == Sample::Linked {
+            let stages = compilation.shaders[..=self.shader].iter().map(|shader| shader.language.stage);
+            return pass.is_program_wide() && stages.eq([Stage::Vertex, Stage::Fragment]);
+        }
+        // A shader that takes nothing does the same on every sample.
+        self.sample == 0 || !matches!(&self.runs[0], Some(Ok(run)) if run.job.interface().is_empty())
     }
 
     fn conclude(&mut self, pass: &Pass) -> Verdict {
@@ -181,7 +196,7 @@ impl Checker {
 
 impl Tally {
     fn verdict(self) -> Verdict {
-        let Self { count, difference, refused_before, refused_after } = self;
+        let Self { count, difference, refused_before, refused_after, .. } = self;
         if let Some(difference) = difference {
             return Verdict::Differs(difference);
         }

@@ -87,6 +87,13 @@ impl Subject {
         Settings { checks: true, budget: self.budget, ..Settings::default() }
     }
 
+    /// Whether the shader gives the very same module after `step`, as it does after many passes on the tree.
+    pub fn is_identical_at(self, compilation: &Compilation, step: usize) -> bool {
+        let words =
+            |step| Some(lowered(compilation, &compilation.shaders[self.shader], step).ok()?.to_words());
+        words(self.step).is_some_and(|before| Some(before) == words(step))
+    }
+
     /// Calls `work` with the modules that run. The shader's own is the last.
     pub fn with_modules<T>(
         self,

@@ -1,0 +1,111 @@
+//! The per-pass check raises no alarm on correct passes, and gets to compare most of them.
+//!
+//! A usual run takes a sample of each corpus. The ignored test takes everything.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use shaderlens_check::{Checker, Verdict as Found};
+use shaderlens_driver::{Format, GlslVersion, Host, Options};
+use shaderlens_judges::corpus::{self, Case};
+use shaderlens_judges::{Suite, Verdict};
+
+use crate::{compiler, passes};
+
+/// Less than usual, since many of glslang's shaders never end.
+const BUDGET: u64 = 200_000;
+
+/// `-O` alone and after every tree pass, every tree pass for GLSL, and a translation that the case's name chooses.
+fn choices(case: &Case) -> [Options; 4] {
+    let every = |format| Options { passes: passes::keeping_results(format), ..compiler::to(format) };
+    let version =
+        GlslVersion::ALL[case.name.bytes().map(usize::from).sum::<usize>() % GlslVersion::ALL.len()];
+    [
+        Options { optimize: true, ..compiler::to(Format::Spirv) },
+        Options { optimize: true, ..every(Format::Spirv) },
+        every(Format::Glsl),
+        Options { glsl_version: Some(version), ..compiler::to(Format::Glsl) },
+    ]
+}
+
+/// The marks that say "same", and those that say "not checked".
+#[derive(Default)]
+struct Counts(Cell<usize>, Cell<usize>);
+
+fn raises_no_alarm(case: &Case, options: Options, counts: &Counts) -> Verdict {
+    // A compile that the target refuses still has the steps before that.
+    let host = Host { trace: Some(&|| Duration::ZERO), ..Host::default() };
+    let compilation = compiler::compile_with(&case.shaders, options.clone(), host);
+    for mark in Checker::new(&options).with_budget(BUDGET).finish(&compilation) {
+        let shader = &compilation.shaders[mark.shader];
+        match &mark.verdict {
+            Found::Same(_) => counts.0.update(|count| count + 1),
+            Found::Unchecked(_) => counts.1.update(|count| count + 1),
+            Found::Differs(difference) => {
+                let (pass, stage) = (shader.steps[mark.step].kind.name(), shader.language.stage);
+                let Options { format, glsl_version, passes, .. } = &options;
+                return Err(format!(
+                    "an alarm about {pass}\n{stage}: {difference}\nfor {format:?} {glsl_version:?} with {} passes\n{:?}",
+                    passes.len(),
+                    difference.inputs
+                ));
+            }
+            Found::Unchanged | Found::Meant(_) => {}
+        }
+    }
+    Ok(())
+}
+
+/// Checks `sample` of `cases`, and that at least `percent` of the passes that changed something were compared.
+fn is_quiet(cases: Vec<Case>, sample: usize, percent: usize) {
+    let counts = Counts::default();
+    Suite::new(cases.into_iter().filter(Case::is_valid)).sample(sample).run(|case| {
+        choices(case).into_iter().try_for_each(|options| raises_no_alarm(case, options, &counts))
+    });
+    let (same, unchecked) = (counts.0.get(), counts.1.get());
+    println!("{same} same, {unchecked} not checked");
+    assert!(
+        same * 100 >= (same + unchecked) * percent,
+        "only {same} passes were compared, and {unchecked} not"
+    );
+}
+
+fn own() -> Vec<Case> {
+    ["draw", "regressions", "compute"].into_iter().flat_map(corpus::own).collect()
+}
+
+#[test]
+fn some_own_shaders_raise_no_alarm() {
+    is_quiet(own(), 16, 70);
+}
+
+#[test]
+fn some_shared_shaders_raise_no_alarm() {
+    is_quiet(corpus::khronos(), 40, 80);
+    is_quiet(corpus::glslang(), 30, 20);
+    is_quiet(corpus::threejs(), 2, 90);
+}
+
+#[test]
+#[ignore = "runs every shader after every pass"]
+fn all_own_shaders_raise_no_alarm() {
+    is_quiet(own(), usize::MAX, 70);
+}
+
+#[test]
+#[ignore = "runs every shader after every pass"]
+fn all_khronos_shaders_raise_no_alarm() {
+    is_quiet(corpus::khronos(), usize::MAX, 80);
+}
+
+#[test]
+#[ignore = "runs every shader after every pass"]
+fn all_glslang_shaders_raise_no_alarm() {
+    is_quiet(corpus::glslang(), usize::MAX, 20);
+}
+
+#[test]
+#[ignore = "runs every shader after every pass"]
+fn all_threejs_shaders_raise_no_alarm() {
+    is_quiet(corpus::threejs(), usize::MAX, 90);
+}
