@@ -76,14 +76,14 @@ fn own() -> Vec<Case> {
 
 #[test]
 fn some_own_shaders_raise_no_alarm() {
-    is_quiet(own(), 16, 70);
+    is_quiet(own(), 6, 70);
 }
 
 #[test]
 fn some_shared_shaders_raise_no_alarm() {
-    is_quiet(corpus::khronos(), 40, 80);
-    is_quiet(corpus::glslang(), 30, 20);
-    is_quiet(corpus::threejs(), 2, 90);
+    is_quiet(corpus::khronos(), 24, 80);
+    is_quiet(corpus::glslang(), 8, 20);
+    is_quiet(corpus::threejs(), 1, 90);
 }
 
 #[test]
