@@ -20,6 +20,7 @@ usage: cargo xtask TASK
   build                   write the static site to dist/
   wasm [--release]        only build the compiler as wasm, into www/wasm/
   test [STEP]...          run every check, or these steps: lint, rust, browser
+  sweep [FILTER]          run the tests that `test` only samples on every case; slow
   bench [TABLE]...        measure speed and memory beside glslang and naga
   judges                  only install the validator and drivers that the Rust tests call";
 
@@ -34,6 +35,7 @@ fn main() -> ExitCode {
         ["test", steps @ ..] if steps.iter().all(|step| STEPS.iter().any(|(name, _)| name == step)) => {
             test(steps)
         }
+        ["sweep", filter @ ..] => sweep(filter),
         ["bench", tables @ ..] => bench(tables),
         ["judges"] => install::judges(),
         ["help" | "--help" | "-h"] => {
@@ -91,6 +93,12 @@ fn test_rust() -> Result<()> {
     install::judges()?;
     // The benchmark has no tests, and building naga for it would take longer than most suites.
     cargo().args(["test", "--workspace", "--exclude", "shaderlens-bench", "--no-fail-fast"]).run()
+}
+
+fn sweep(filter: &[&str]) -> Result<()> {
+    install::judges()?;
+    let suites = ["test", "--profile", "profiling", "--package", "shaderlens-suites"];
+    cargo().args(suites).args(["--", "--ignored"]).args(filter).run()
 }
 
 /// Checks the page as it is published. Its linters come after the build, which generates types that they need.
