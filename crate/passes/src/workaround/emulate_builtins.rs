@@ -6,10 +6,10 @@ use shaderlens_ast::{Ast, Builder, Constness, ExprId, ExprKind, FunctionId, Stmt
 use shaderlens_builtins::Function;
 use shaderlens_types::{BinaryOp, Direction, Precision, Scalar, Storage, Type};
 
-use crate::Context;
 use crate::context::remark;
 use crate::support::edit::{find_exprs, operands};
 use crate::support::items::Helpers;
+use crate::{Context, GlslVersion};
 
 /// A built-in function on one type of component, and how to compute it for scalars.
 struct Emulation {
@@ -45,13 +45,19 @@ const EMULATIONS: &[Emulation] = &[
 ];
 
 pub(crate) fn emulate_builtins(ast: &mut Ast, context: &mut Context<'_>) -> bool {
-    let calls = find_exprs(ast, &mut |expr| emulation_of(ast, expr).is_some());
+    let has_bits = Function::FloatBitsToUint.is_available(&ast.language)
+        && context.target.glsl_version != Some(GlslVersion::Es100);
+    let is_possible = |emulation: &Emulation| has_bits || emulation.function != Function::Isnan;
+    let calls = find_exprs(ast, &mut |expr| emulation_of(ast, expr).is_some_and(is_possible));
     let mut helpers = Helpers::default();
     for &call in &calls {
         let Some(emulation) = emulation_of(ast, call) else { continue };
         remark!(context, ast[call].span, "`{}` is now computed by a function", emulation.function);
         let arguments = operands(ast, call);
         let precision = arguments.iter().filter_map(|&argument| ast[argument].precision).max();
+        // All 32 bits must reach the test for NaN.
+        let precision =
+            precision.map(|own| if emulation.function == Function::Isnan { Precision::High } else { own });
         let helper = emulation.helper(ast, &mut helpers, ast[arguments[0]].ty, ast[call].ty, precision);
         ast.replace_expr(call, |build, _| build.call(helper, &arguments));
     }
@@ -112,11 +118,12 @@ fn abs(build: &Builder<'_>, parameters: &[VariableId]) -> Vec<StmtId> {
     vec![build.give(build.binary(BinaryOp::Multiply, x(), build.builtin(Function::Sign, Type::INT, &[x()])))]
 }
 
-/// Not `x != x`, which the drivers in question optimise away.
+/// By its bits, since drivers optimise comparisons as if there were no NaN.
 fn isnan(build: &Builder<'_>, parameters: &[VariableId]) -> Vec<StmtId> {
-    let test = |op| against_zero(build, parameters[0], op);
-    let is_ordered = build.binary(BinaryOp::Or, test(BinaryOp::Greater), test(BinaryOp::Less));
-    vec![build.give(build.conditional(is_ordered, build.bool(false), test(BinaryOp::NotEqual)))]
+    let bits = build.builtin(Function::FloatBitsToUint, Type::UINT, &[build.variable(parameters[0])]);
+    let magnitude = build.binary(BinaryOp::BitAnd, bits, build.number(Type::UINT, i32::MAX.into()));
+    let infinity = build.number(Type::UINT, f32::INFINITY.to_bits().into());
+    vec![build.give(build.binary(BinaryOp::Greater, magnitude, infinity))]
 }
 
 fn atan(build: &Builder<'_>, parameters: &[VariableId]) -> Vec<StmtId> {
