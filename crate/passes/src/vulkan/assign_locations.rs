@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use shaderlens_ast::{Ast, LayoutKey, VariableId};
-use shaderlens_interface::{location_count, slots};
+use shaderlens_base::Stage;
+use shaderlens_interface::{Slots, component_count, location_count, slots};
 use shaderlens_types::{Storage, Type};
 
 use super::interface_name;
@@ -16,6 +17,7 @@ use crate::context::remark;
 use crate::support::items::globals;
 
 pub(crate) fn assign_locations(shaders: &mut [Ast], context: &mut Context<'_>) -> bool {
+    shaders.iter().for_each(|ast| check_wide_attributes(ast, context));
     let mut changed = false;
     for boundary in 0..=shaders.len() {
         let inputs = (boundary < shaders.len()).then_some((boundary, Storage::Input));
@@ -35,6 +37,28 @@ pub(crate) fn assign_locations(shaders: &mut [Ast], context: &mut Context<'_>) -
         }
     }
     changed
+}
+
+/// GL gives a `dvec3` or `dvec4` attribute one location and Vulkan two, so written locations may come to overlap.
+fn check_wide_attributes(ast: &Ast, context: &mut Context<'_>) {
+    let written = || {
+        variables(ast, Storage::Input)
+            .filter_map(|id| Some((id, ast.layout_value(ast[id].qualifiers.layout, LayoutKey::Location)?)))
+    };
+    if ast.language.stage != Stage::Vertex || written().all(|(id, _)| component_count(ast, ast[id].ty) <= 4) {
+        return;
+    }
+    let mut attributes: Vec<_> = written().collect();
+    shaderlens_base::sort_by_key(&mut attributes, |&(_, location)| location.into());
+    for &[(wide, first), (next, location)] in attributes.array_windows() {
+        let count = location_count(ast, ast[wide].ty);
+        if component_count(ast, ast[wide].ty) > 4 && location - first < count {
+            let name = ast.variable_name(wide);
+            let message =
+                format!("in Vulkan `{name}` takes {count} locations, so location {location} is not free");
+            context.diagnostics.error(ast[next].span, message).note_at(ast[wide].span, "it is declared here");
+        }
+    }
 }
 
 /// The user's variables on one side of a boundary.
@@ -65,7 +89,12 @@ fn choose(shaders: &[Ast], sides: [Option<(usize, Storage)>; 2]) -> Vec<(usize, 
     for (shader, variable) in all() {
         let runs = slots(&shaders[shader], variable);
         by_name.extend(runs.first().map(|run| (interface_name(&shaders[shader], variable), run.first)));
-        written.extend(runs.iter().map(|run| run.first..run.end()));
+        let ast = &shaders[shader];
+        let count = |run: &Slots| match ast.language.stage {
+            Stage::Vertex if run.member.is_none() => location_count(ast, ast[variable].ty),
+            _ => run.count,
+        };
+        written.extend(runs.iter().map(|run| run.first..run.first.saturating_add(count(run))));
     }
     shaderlens_base::sort_by_key(&mut written, |run| u64::from(!run.start));
     let mut free = Free { next: 0, written };
