@@ -61,7 +61,7 @@ pub(crate) struct Lexer {
     splices: Vec<Splice>,
     /// The end of the last comment or byte order mark that had nothing but white space before it on its line.
     blank_until: usize,
-    /// The backslash of the first line continuation.
+    /// The backslash of the first line continuation that is not in a block comment, where it changes nothing.
     pub first_continuation: Option<Span>,
     /// The `/*` of a comment that runs to the end of the file.
     pub unclosed_comment: Option<Span>,
@@ -191,6 +191,14 @@ impl Lexer {
     fn passed_comment(&mut self, shape: Shape, start: usize) {
         if shape == Shape::UnclosedComment {
             self.unclosed_comment = Some(self.span(start, start + 2));
+        }
+        if self.first_continuation.is_some_and(|first| self.span(start, self.at).contains(first))
+            && self.text[start..].starts_with("/*")
+        {
+            let next = self.splices.partition_point(|splice| (splice.at as usize) < self.at);
+            let removed = self.splices[..next].last().map_or(0, |splice| splice.removed);
+            let backslash = self.splices.get(next).map(|splice| self.base + splice.at + removed);
+            self.first_continuation = backslash.map(|at| Span::new(at, at + 1));
         }
         if self.starts_line(start) {
             self.blank_until = self.at;

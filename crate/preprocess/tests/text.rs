@@ -111,6 +111,8 @@ fn line_continuations_join_anything() {
         "ab"
     );
     gives("#version 330\n#extension GL_ARB_shading_language_420pack : enable\na\\\nb", "ab");
+    gives("#version 330\n/* a \\\n b \\\n */ c", "c");
+    says("#version 330\n/* a \\\n */ b\\\nc", "warning: `#version 330` has no line continuation");
     says("#version 450\na \\ \nb", "error: `\\` joins lines only when");
 }
 
