@@ -105,9 +105,25 @@ pub(crate) fn check(producer: &Ast, consumer: &Ast, dialect: Dialect, diagnostic
             Some(output) => boundary.check_in_vulkan([output, input]),
         }
     }
+    if !producer.language.version.at_least(100, 130) {
+        check_written(producer, consumer, diagnostics);
+    }
     if dialect == Dialect::Gl {
         check_per_vertex_blocks(producer, consumer, diagnostics);
         check_builtin_invariance(producer, consumer, diagnostics);
+    }
+}
+
+/// Before 1.30, the desktop's vertex shader must write each varying that is read, and not just declare it.
+fn check_written(producer: &Ast, consumer: &Ast, diagnostics: &mut Diagnostics) {
+    let (mut written, mut read) = (Uses::new(producer), Uses::new(consumer));
+    for Varying { output, input } in match_varyings(producer, consumer) {
+        if let (None, Some(mention)) = (written.first(output), read.first(input)) {
+            let name = consumer.variable_name(input);
+            diagnostics
+                .error(mention, format!("`{name}` is read here, but the vertex shader never writes it"))
+                .note_at(producer[output].span, "it only declares it, here");
+        }
     }
 }
 

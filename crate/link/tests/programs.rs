@@ -281,3 +281,11 @@ fn nested_structs_are_compared_once() {
     let text = format!("struct S0 {{ float f; }}; {levels} uniform S24 u;");
     pair("330", &text, &text, "");
 }
+
+#[test]
+fn old_desktop_varyings_must_be_written() {
+    pair("120", "varying float v;", "varying float v; => v", "the vertex shader never writes it");
+    pair("120", "varying float v; => v = 1.0", "varying float v; => v", "");
+    pair("120", "varying float v;", "varying float v;", "");
+    pair("130", "out float v;", "in float v; => v", "");
+}
