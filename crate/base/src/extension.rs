@@ -109,6 +109,7 @@ extensions! {
     GpuShader5: any("GL_ARB_gpu_shader5", 0, 150);
     Fp64: any("GL_ARB_gpu_shader_fp64", 0, 150);
     SampleShading: any("GL_ARB_sample_shading", 0, 130);
+    Subroutine: any("GL_ARB_shader_subroutine", 0, 150);
     TextureGather: any("GL_ARB_texture_gather", 0, 130);
     TextureQueryLod: any("GL_ARB_texture_query_lod", 0, 130);
     VertexAttrib64: any("GL_ARB_vertex_attrib_64bit", 0, 150);
@@ -135,7 +136,7 @@ extensions! {
     BallotArb: any("GL_ARB_shader_ballot", 0, 140);
     ViewportLayerArray: any("GL_ARB_shader_viewport_layer_array", 0, 410);
     StencilExport: any("GL_ARB_shader_stencil_export", 0, 140);
-    Int64Arb: any("GL_ARB_gpu_shader_int64", 0, 400);
+    Int64Arb: any("GL_ARB_gpu_shader_int64", 0, 140);
     SparseTexture: any("GL_ARB_sparse_texture2", 0, 130);
     SparseTextureClamp: any("GL_ARB_sparse_texture_clamp", 0, 130);
     Include: any("GL_GOOGLE_include_directive", 100, 110), any("GL_ARB_shading_language_include", 0, 110);

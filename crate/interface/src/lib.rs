@@ -4,11 +4,13 @@
 //! Arithmetic saturates, and each struct is measured once, so any tree is safe to ask about. Arrays sized by a
 //! specialisation constant count at their default size.
 
+mod feedback;
 mod location;
 mod memory;
 mod reflect;
 mod reflection;
 
+pub use feedback::Capture;
 pub use location::{
     Slots, component_count, location_count, slots, uniform_location_count, variable_locations,
 };

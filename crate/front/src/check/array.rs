@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 use shaderlens_ast::{Array, ArraySize, Constness, ExprId, ExprKind, VariableId};
 use shaderlens_base::{Extension, Span, Stage, limits};
+use shaderlens_builtins::Variable as Builtin;
 use shaderlens_types::{Storage, StructId, Type};
 
 use super::{Checker, feature};
@@ -32,6 +33,8 @@ pub struct OpenArrays {
     uses: FxHashMap<Owner, Use>,
     /// Per-vertex arrays that wait for the stage's layout.
     waiting: Vec<VariableId>,
+    /// The first size that is written on one of those.
+    first_waiting_size: Option<(u32, Span)>,
     /// The size that each specialisation constant stands for, so that arrays sized by the same one have one type.
     specialized: FxHashMap<VariableId, ExprId>,
     /// Whether any expression may have the type that a variable had before it was sized.
@@ -172,7 +175,10 @@ impl Checker<'_> {
     pub(super) fn note_dynamic_index(&mut self, array: ExprId, span: Span) {
         let Some(owner) = self.owner(array).filter(|&owner| !self.is_runtime_sized(owner)) else { return };
         if let Owner::Variable(variable) = owner {
-            if self.ast.is_per_vertex(variable) {
+            // A sample mask has one element for up to 32 samples, which is all that there can be.
+            let is_mask =
+                matches!(self.ast[variable].builtin, Some(Builtin::SampleMask | Builtin::SampleMaskIn));
+            if is_mask || self.ast.is_per_vertex(variable) {
                 return;
             }
             let is_resource =
@@ -235,7 +241,7 @@ impl Checker<'_> {
             (_, Storage::Input) => (Some(MAX_PATCH_VERTICES), "a patch can have `gl_MaxPatchVertices`, or"),
             _ => (self.output_patch_vertices(), "the output patch has"),
         };
-        let Some(count) = count else { return self.open_arrays.waiting.push(variable) };
+        let Some(count) = count else { return self.await_layout(variable) };
         let sized = self.with_count(ty, count);
         let is_part_of_triangle = self.language.stage == Stage::Fragment
             && self.ast.element_of(ty).is_some_and(|(_, own)| own <= Some(3));
@@ -251,8 +257,26 @@ impl Checker<'_> {
         }
     }
 
+    /// Keeps `variable` until the stage's layout is known. Sizes that are written must agree even before then.
+    fn await_layout(&mut self, variable: VariableId) {
+        self.open_arrays.waiting.push(variable);
+        let Some((_, Some(count))) = self.ast.element_of(self.ast[variable].ty) else { return };
+        let span = self.ast[variable].span;
+        let (first_count, first) = *self.open_arrays.first_waiting_size.get_or_insert((count, span));
+        if count != first_count {
+            self.error(
+                span,
+                format!("this array has {count} vertices, but an earlier one has {first_count}"),
+            )
+            .note_at(first, "that is here");
+        }
+    }
+
     /// Sizes the per-vertex arrays that were declared before the stage's layout.
     pub(super) fn size_waiting_arrays(&mut self) {
+        if self.input_primitive_vertices().or(self.output_patch_vertices()).is_none() {
+            return;
+        }
         for variable in std::mem::take(&mut self.open_arrays.waiting) {
             self.size_per_vertex_array(variable);
         }

@@ -1,7 +1,7 @@
 //! Interface blocks.
 
-use shaderlens_ast::{Block, Field, LayoutKey, Packing, Qualifiers, StmtKind, Variable};
-use shaderlens_base::{Extension, Requirement};
+use shaderlens_ast::{Block, Field, Layout, LayoutKey, Packing, Qualifiers, StmtKind, Variable};
+use shaderlens_base::{Extension, Requirement, Span};
 use shaderlens_types::{Flags, Storage, StructId, Type};
 
 use super::layout::Target;
@@ -130,6 +130,7 @@ impl Checker<'_> {
         }
         let layout = self.layout(specifiers, storage, Target::Member);
         field.qualifiers = Qualifiers { storage, flags: specifiers.flags, layout, ..Qualifiers::default() };
+        self.check_member_layout(header, layout, field.span);
         field.row_major = self.ast.layout_has(layout, LayoutKey::RowMajor)
             || header.row_major && !self.ast.layout_has(layout, LayoutKey::ColumnMajor);
         self.access.has_write_only |= specifiers.flags.contains(Flags::WRITEONLY);
@@ -146,6 +147,30 @@ impl Checker<'_> {
             );
         } else if matches!(storage, Storage::Input | Storage::Output) {
             self.check_interface_member(field, header.qualifiers);
+        }
+    }
+
+    /// Checks a member's `layout` against that of its block.
+    fn check_member_layout(&mut self, header: &BlockHeader, layout: Layout, span: Span) {
+        let block = header.qualifiers.layout;
+        for (key, default) in
+            [(LayoutKey::XfbBuffer, self.defaults.xfb_buffer), (LayoutKey::Stream, self.defaults.stream)]
+        {
+            let shared = self.ast.layout_value(block, key).or(default).unwrap_or(0);
+            if self.ast.layout_value(layout, key).is_some_and(|own| own != shared) {
+                self.error(span, format!("a member's `{key}` must be that of its block, which is {shared}"));
+            }
+        }
+        let has = |layout, key| self.ast.layout_has(layout, key);
+        if (has(block, LayoutKey::Shared) || has(block, LayoutKey::Packed))
+            && (has(layout, LayoutKey::Offset)
+                || has(layout, LayoutKey::Align)
+                || has(block, LayoutKey::Align))
+        {
+            self.error(
+                span,
+                "`offset` and `align` are not for `shared` and `packed` blocks, which the driver lays out",
+            );
         }
     }
 
@@ -219,6 +244,17 @@ impl Checker<'_> {
             self.error(span, "a `push_constant` block cannot be an array");
         } else if self.is_es() && dimensions > 1 + usize::from(self.counts_vertices(qualifiers)) {
             self.error(span, "GLSL ES has no arrays of arrays of blocks");
+        } else if dimensions > usize::from(self.counts_vertices(qualifiers))
+            && self
+                .ast
+                .fields_of(id)
+                .iter()
+                .any(|field| self.ast.layout_has(field.qualifiers.layout, LayoutKey::Location))
+        {
+            self.error(
+                span,
+                "the members of an array of blocks cannot have locations, since each element needs its own",
+            );
         }
         let variable = self.ast.variables.push(Variable {
             name: instance.map(|name| name.symbol),

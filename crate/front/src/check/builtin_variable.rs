@@ -21,11 +21,7 @@ impl Checker<'_> {
         if self.unwarned != self.language && builtin.declaration(&self.unwarned).is_none() {
             self.warn_of_extension(&format!("`{builtin}`"), name.span);
         }
-        if let Some(redeclared) = self.defaults.per_vertex_output
-            && builtins::per_vertex_members(&self.language, Storage::Output)
-                .any(|(member, _)| member == builtin)
-            && declaration.storage == Storage::Output
-        {
+        if let Some(redeclared) = self.redeclared_block_of(builtin, &declaration) {
             self.error(
                 name.span,
                 format!("`{builtin}` is not among the members of the redeclared `gl_PerVertex`"),
@@ -33,6 +29,15 @@ impl Checker<'_> {
             .note_at(redeclared, "it is redeclared here");
         }
         Some(self.add_builtin_variable(name, builtin, &declaration))
+    }
+
+    /// The redeclaration of the output block that `builtin` belongs in, if there has been one.
+    fn redeclared_block_of(&self, builtin: builtins::Variable, declaration: &Declaration) -> Option<Span> {
+        self.defaults.per_vertex_output.filter(|_| {
+            declaration.storage == Storage::Output
+                && builtins::per_vertex_members(&self.language, Storage::Output)
+                    .any(|(member, _)| member == builtin)
+        })
     }
 
     fn add_builtin_variable(
@@ -163,10 +168,18 @@ impl Checker<'_> {
             _ => Requirement::new(0, 110, &[]),
         };
         self.require(needs, &format!("declaring `{builtin}` again"), name.span);
+        if let Some(block) = self.redeclared_block_of(builtin, &declaration) {
+            self.error(
+                name.span,
+                format!("`{builtin}` cannot be declared outside a redeclared `gl_PerVertex`"),
+            )
+            .note_at(block, "that is here");
+        }
         let id = match self.scopes.lookup(name.symbol) {
             Some(Entity::Variable(id)) => {
+                let (before, now) = (&self.ast[self.ast[id].qualifiers.layout], &self.ast[qualifiers.layout]);
                 if matches!(builtin, FragCoord | FragDepth)
-                    && self.ast[self.ast[id].qualifiers.layout] != self.ast[qualifiers.layout]
+                    && (before.len() != now.len() || !now.iter().all(|entry| before.contains(entry)))
                 {
                     let earlier = self.ast[id].span;
                     self.error(
@@ -277,6 +290,9 @@ impl Checker<'_> {
             return None;
         };
         self.check_unmentioned(name);
+        if self.ast.dimensions(ty).count() > 1 {
+            self.error(name.span, "an array of `gl_PerVertex` has only one dimension");
+        }
         let variable = Variable {
             name: Some(name.symbol),
             ty,
@@ -294,11 +310,16 @@ impl Checker<'_> {
     /// The members of a `gl_PerVertex` without an instance name are the ordinary built-in variables.
     fn redeclare_loose_outputs(&mut self, header: &BlockHeader, id: StructId) {
         self.defaults.per_vertex_output = Some(header.name.span);
+        let language = self.language;
+        for (member, _) in builtins::per_vertex_members(&language, Storage::Output) {
+            if let Some(symbol) = self.ast.names.get(member.name()) {
+                self.check_unmentioned(Name { symbol, span: header.name.span });
+            }
+        }
         let block_offset = self.ast.layout_value(header.qualifiers.layout, LayoutKey::XfbOffset);
         let mut next_offset = block_offset;
         for field in self.ast.fields_of(id).to_vec() {
             let name = Name { symbol: field.name, span: field.span };
-            self.check_unmentioned(name);
             let mut qualifiers = field.qualifiers;
             qualifiers.flags |= header.qualifiers.flags;
             for key in [LayoutKey::XfbBuffer, LayoutKey::XfbStride, LayoutKey::Stream] {
@@ -325,6 +346,37 @@ impl Checker<'_> {
             };
             let variable = self.ast.variables.push(variable);
             self.scopes.bind_global(name.symbol, Entity::Variable(variable));
+        }
+    }
+
+    /// Checks the final sizes of the built-in arrays that the shader sizes itself.
+    pub(super) fn check_builtin_sizes(&mut self) {
+        use builtins::Variable::*;
+        if self.ast.arrays.iter().next().is_none() {
+            return;
+        }
+        let blocks = self.ast.structs.ids().flat_map(|id| self.ast.fields_of(id));
+        let members = blocks.map(|field| (field.builtin, field.ty, field.span));
+        let loose = self
+            .ast
+            .variables
+            .as_slice()
+            .iter()
+            .map(|variable| (variable.builtin, variable.ty, variable.span));
+        let excess = loose.chain(members).find_map(|(builtin, ty, span)| {
+            let limit = match builtin? {
+                ClipDistance => MaxClipDistances,
+                CullDistance => MaxCullDistances,
+                TexCoord => MaxTextureCoords,
+                _ => return None,
+            };
+            let (count, most) =
+                (self.ast.element_of(ty)?.1?, limit.declaration(&self.ast.language)?.value[0]);
+            let builtin = builtin.filter(|_| i64::from(count) > most.into())?;
+            Some((span, format!("`{builtin}` has {count} elements here, but `{limit}` is {most}")))
+        });
+        if let Some((span, message)) = excess {
+            self.error(if span.is_none() { self.first_token } else { span }, message);
         }
     }
 

@@ -4,7 +4,8 @@ use shaderlens_ast as ast;
 use shaderlens_base::{Diagnostic, Extension::*, ExtensionSet, Requirement, Span, Version};
 use shaderlens_preprocess::{Behavior, Directive, DirectiveKind};
 
-use super::Checker;
+use super::{Checker, Name};
+use crate::word::Word;
 
 const fn needs(es: u16, desktop: u16, extensions: &'static [shaderlens_base::Extension]) -> Requirement {
     Requirement::new(es, desktop, extensions)
@@ -75,6 +76,11 @@ impl Checker<'_> {
         let error = self.error(span, message);
         if version_span.is_none() {
             error.note(format!("this shader has no `#version` line, so it is read as `#version {version}`"));
+            if version.is_es()
+                && requirements.iter().any(|needs| (1..=120).contains(&needs.versions.desktop.0))
+            {
+                error.note("if it is for desktop OpenGL, start it with `#version 120`");
+            }
         }
         match (extension, version_span) {
             (None, _) => error,
@@ -87,6 +93,37 @@ impl Checker<'_> {
                 error.fix(format!("enable {name}"), Span::at(start), format!("#extension {name} : enable\n"))
             }
         }
+    }
+
+    /// Desktop drivers have rectangle samplers on from the start, so old shaders use them without `#extension`.
+    /// If `name` is one, switches them on and gives its type.
+    #[cold]
+    pub fn rectangle_sampler(&mut self, name: Name) -> Option<shaderlens_types::Type> {
+        if self.is_es() || !matches!(&self.ast[name.symbol], "sampler2DRect" | "sampler2DRectShadow") {
+            return None;
+        }
+        let message = format!(
+            "`{}` needs `#version 140` or the extension GL_ARB_texture_rectangle, although drivers accept it",
+            &self.ast[name.symbol]
+        );
+        self.warning(name.span, message);
+        for language in [&mut self.language, &mut self.unwarned, &mut self.ast.language] {
+            language.extensions.enable(TextureRectangle);
+        }
+        self.scopes.forget_words();
+        let Word::Type(ty) = self.word(name.symbol) else { return None };
+        Some(ty)
+    }
+
+    /// Whether `in` and `out` can declare the stage's interface. The desktop's first extensions that
+    /// add to it bring these keywords along.
+    pub(super) fn has_in_out(&self) -> bool {
+        let brings_them = needs(
+            0,
+            0,
+            &[ExplicitAttribLocation, SeparateShaderObjects, FragmentCoordConventions, GpuShader4],
+        );
+        self.language.meets(IN_OUT) || !self.is_es() && self.language.meets(brings_them)
     }
 
     /// Acts on `#extension` or `#pragma`, and returns what the tree keeps of it.

@@ -12,6 +12,8 @@ impl Checker<'_> {
         self.ast.items = items;
         self.check_stage_exists();
         self.close_arrays();
+        self.check_builtin_sizes();
+        self.define_subroutine_types();
         self.check_recursion();
         self.check_references_defined();
         self.spread_xfb_strides();

@@ -205,6 +205,7 @@ impl Checker<'_> {
             {
                 "`component` and `index` need a `location`"
             }
+            _ if value(LayoutKey::Index) > Some(1) => "an output's `index` must be 0 or 1",
             Some(_) if !matches!(element, Type::Scalar(_) | Type::Vector(..) | Type::Error) => {
                 "`component` is for scalars and vectors"
             }

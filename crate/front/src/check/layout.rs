@@ -39,11 +39,11 @@ pub fn rivals(key: LayoutKey) -> std::ops::RangeInclusive<LayoutKey> {
 fn valid_values(key: LayoutKey) -> std::ops::RangeInclusive<u32> {
     use LayoutKey::*;
     match key {
-        Component | Stream => 0..=3,
-        Index => 0..=1,
+        Component | Stream | XfbBuffer => 0..=3,
+        Index => 0..=HIGHEST_SLOT,
         Vertices => 1..=super::array::MAX_PATCH_VERTICES,
         LocalSizeX | LocalSizeY | LocalSizeZ | Invocations | NumViews => 1..=HIGHEST_SLOT,
-        Location | Binding | Set | InputAttachmentIndex | XfbBuffer | MaxVertices => 0..=HIGHEST_SLOT,
+        Location | Binding | Set | InputAttachmentIndex | MaxVertices => 0..=HIGHEST_SLOT,
         _ => 0..=i32::MAX as u32,
     }
 }
@@ -64,6 +64,15 @@ impl Checker<'_> {
                 self.error(name.span, format!("`{}` {needs}", &self.ast[name.symbol]));
                 return;
             }
+        }
+        let primitives = rivals(LayoutKey::Points);
+        if primitives.contains(&key)
+            && let Some((earlier, _)) = specifiers
+                .layout
+                .iter()
+                .find(|(earlier, _)| earlier.key != key && primitives.contains(&earlier.key))
+        {
+            self.error(name.span, format!("`{entry}` contradicts the earlier `{earlier}`"));
         }
         specifiers.layout.retain(|(earlier, _)| !rivals(key).contains(&earlier.key));
         specifiers.layout.push((entry, name.span));
@@ -266,6 +275,9 @@ impl Checker<'_> {
             Std430 if storage == Storage::Buffer || is_push_constant => Some(feature::UNIFORM_BLOCKS),
             Std430 if !self.is_vulkan() => None,
             Std430 | Scalar => Some(needs(0, 0, &[ScalarBlockLayout])),
+            Binding if is_bound && storage == Storage::Buffer => {
+                Some(needs(310, 420, &[Pack420, StorageBufferObject]))
+            }
             Binding if is_bound => Some(needs(310, 420, &[Pack420])),
             Set if is_bound => self.vulkan_only(),
             PushConstant if target == Target::Block && storage == Storage::Uniform => self.vulkan_only(),

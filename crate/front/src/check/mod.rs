@@ -27,6 +27,7 @@ mod scope;
 mod stage;
 mod statement;
 mod structure;
+mod subroutine;
 mod variable;
 
 use rustc_hash::FxHashMap;
@@ -54,6 +55,7 @@ pub struct Checker<'a> {
     /// The same without the extensions that `#extension` set to `warn`.
     unwarned: Language,
     version_span: Option<Span>,
+    is_shadertoy: bool,
     first_token: Span,
     diagnostics: &'a mut Diagnostics,
     /// Takes the diagnostics once the checker has given up.
@@ -72,12 +74,14 @@ pub struct Checker<'a> {
     open_arrays: array::OpenArrays,
     defaults: stage::Defaults,
     access: lvalue::Accesses,
+    subroutines: subroutine::Subroutines,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(
         mut ast: Ast,
         version_span: Option<Span>,
+        is_shadertoy: bool,
         tokens: &[Token],
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
@@ -96,6 +100,7 @@ impl<'a> Checker<'a> {
             language,
             unwarned: language,
             version_span,
+            is_shadertoy,
             first_token: tokens.first().map_or(Span::NONE, |token| token.span),
             diagnostics,
             muted: None,
@@ -109,6 +114,7 @@ impl<'a> Checker<'a> {
             open_arrays: Default::default(),
             defaults: Default::default(),
             access: Default::default(),
+            subroutines: Default::default(),
             ast,
         }
     }

@@ -140,6 +140,7 @@ impl Checker<'_> {
                 _ => row.iter().map(|row| (row.needs, StageSet::ALL)).collect(),
             };
         let is_elsewhere = |(needs, _): &(Requirement, _)| *needs != Requirement::new(0, 0, &[]);
+        let exists_elsewhere = requirements.iter().any(is_elsewhere);
         let error = if text == "gl_FragColor"
             && self.at_least(300, 140)
             && self.language.stage == shaderlens_base::Stage::Fragment
@@ -147,7 +148,7 @@ impl Checker<'_> {
             let message = format!("`gl_FragColor` no longer exists in `#version {}`", self.language.version);
             self.error(name.span, message)
                 .note("declare an output, such as `out vec4 color;`, and write to that")
-        } else if requirements.iter().any(is_elsewhere) {
+        } else if exists_elsewhere {
             self.missing_builtin(&requirements, &what, name.span)
         } else if self.word(name.symbol) == Word::Reserved {
             self.error(name.span, format!("{what} is a reserved word"))
@@ -160,7 +161,9 @@ impl Checker<'_> {
             self.error(name.span, format!("there is no {kind} called {what}"))
         };
         let is_renamed = successor(&text) == replacement.as_deref();
-        if let Some(replacement) = replacement.filter(|_| is_renamed || error.fix.is_none()) {
+        // A built-in of another version or stage is no misspelling of the one that it resembles.
+        let is_misspelt = error.fix.is_none() && !(exists_elsewhere && text.starts_with("gl_"));
+        if let Some(replacement) = replacement.filter(|_| is_renamed || is_misspelt) {
             error.fix(format!("use `{replacement}`"), name.span, replacement);
         }
     }

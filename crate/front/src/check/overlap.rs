@@ -23,6 +23,8 @@ enum Space {
     Counters(u32),
     /// The bytes of one block.
     Block(StructId),
+    /// The bytes of a vertex's record in this transform feedback buffer.
+    Feedback(u32),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,18 +43,22 @@ impl Checker<'_> {
             return;
         }
         let mut claims = Claims::new();
+        let mut layouts = Layouts::default();
         for id in self.ast.variables.ids() {
+            if self.ast.layout_has(self.ast[id].qualifiers.layout, LayoutKey::XfbBuffer) {
+                self.claim_captures(id, &mut layouts, &mut claims);
+            }
             match self.ast[id].qualifiers.storage {
                 Storage::Input | Storage::Output => self.claim_locations(id, &mut claims),
                 Storage::Uniform | Storage::Global => self.claim_numbers(id, &mut claims),
                 _ => {}
             }
         }
-        let mut layouts = Layouts::default();
         for id in self.ast.structs.ids() {
             self.claim_offsets(id, &mut layouts, &mut claims);
         }
         claims.sort_unstable();
+        self.check_shared_locations();
         let mut clashes: Vec<_> = claims
             .array_windows()
             .filter(|[first, second]| first.space == second.space && second.start < first.end)
@@ -65,6 +71,7 @@ impl Checker<'_> {
                 Space::Interface { lane, .. } => ("location", 2 * second.start + u64::from(lane / 4)),
                 Space::UniformLocations => ("location", second.start),
                 Space::ConstantIds => ("`constant_id`", second.start),
+                Space::Feedback(_) => ("`xfb_offset`", second.start),
                 Space::Counters(_) | Space::Block(_) => ("offset", second.start),
             };
             self.error(first.span.max(second.span), format!("{what} {number} is already taken"))
@@ -77,10 +84,7 @@ impl Checker<'_> {
         let is_input = qualifiers.storage == Storage::Input;
         let index = self.ast.layout_value(qualifiers.layout, LayoutKey::Index).unwrap_or(0);
         for run in slots(&self.ast, id) {
-            let span = match (run.member, self.ast.innermost(ty)) {
-                (Some(member), Type::Struct(block)) => self.ast.fields_of(block)[member as usize].span,
-                _ => span,
-            };
+            let span = self.member_span(ty, run.member).unwrap_or(span);
             // A `dvec3` takes different components of alternate locations, so the two parities are spaces apart.
             for first in (run.first..run.end()).take(2) {
                 let (start, count) = (u64::from(first / 2), u64::from((run.end() - first).div_ceil(2)));
@@ -96,6 +100,68 @@ impl Checker<'_> {
                 }));
             }
         }
+    }
+
+    /// Variables that take different components of one location must agree on what a component holds.
+    fn check_shared_locations(&mut self) {
+        let has_component =
+            |variable: &Variable| self.ast.layout_has(variable.qualifiers.layout, LayoutKey::Component);
+        if !self.ast.variables.as_slice().iter().any(has_component) {
+            return;
+        }
+        let mut runs = Vec::new();
+        for (id, &Variable { ty, qualifiers, span, .. }) in self.ast.variables.iter() {
+            if let (Storage::Input | Storage::Output, Some(scalar)) =
+                (qualifiers.storage, self.ast.innermost(ty).scalar())
+            {
+                let index = self.ast.layout_value(qualifiers.layout, LayoutKey::Index).unwrap_or(0);
+                let side = 2 * index + u32::from(qualifiers.storage == Storage::Input);
+                let holds = (scalar.is_float(), scalar.bits());
+                runs.extend(slots(&self.ast, id).into_iter().map(|run| (side, run, holds, span)));
+            }
+        }
+        sort_by_key(&mut runs, |&(side, run, ..)| u64::from(side) << 32 | u64::from(run.first));
+        for &[(side, run, holds, span), (next_side, next, next_holds, next_span)] in runs.array_windows() {
+            if side == next_side && next.first < run.end() && holds != next_holds {
+                let message = format!("location {} already holds components of another type", next.first);
+                self.error(span.max(next_span), message)
+                    .note_at(span.min(next_span), "they are declared here");
+            }
+        }
+    }
+
+    /// Checks what transform feedback records of the output `id`.
+    fn claim_captures(&mut self, id: VariableId, layouts: &mut Layouts, claims: &mut Claims) {
+        let Variable { qualifiers, ty, span, .. } = self.ast[id];
+        let value = |key| self.ast.layout_value(qualifiers.layout, key);
+        let space = Space::Feedback(value(LayoutKey::XfbBuffer).unwrap_or(0));
+        let (start, stride) =
+            (value(LayoutKey::XfbOffset).map(u64::from), value(LayoutKey::XfbStride).map(u64::from));
+        for capture in layouts.captures(&self.ast, id) {
+            let (span, align) = (self.member_span(ty, capture.member).unwrap_or(span), capture.extent.align);
+            let numbers =
+                [("xfb_offset", Some(capture.offset)), ("xfb_offset", start), ("xfb_stride", stride)];
+            let odd =
+                numbers.into_iter().find_map(|(key, number)| Some((key, number.filter(|n| n % align != 0)?)));
+            if let Some((key, number)) = odd {
+                self.error(
+                    span,
+                    format!("`{key} = {number}` is not a multiple of {align}, as this output needs"),
+                );
+            } else if let Some(stride) = stride.filter(|&stride| stride < capture.end()) {
+                self.error(
+                    span,
+                    format!("this output ends at byte {}, past `xfb_stride = {stride}`", capture.end()),
+                );
+            } else {
+                claims.push(Claim { space, start: capture.offset, end: capture.end(), span });
+            }
+        }
+    }
+
+    fn member_span(&self, block: Type, member: Option<u32>) -> Option<Span> {
+        let Type::Struct(block) = self.ast.innermost(block) else { return None };
+        Some(self.ast.fields_of(block)[member? as usize].span)
     }
 
     fn claim_numbers(&self, id: VariableId, claims: &mut Claims) {

@@ -88,11 +88,13 @@ impl Checker<'_> {
     fn no_default(&mut self, ty: Type, span: Span) -> Option<Precision> {
         let ty = if ty.is_opaque() { ty } else { Type::FLOAT };
         let (statement, at) = (format!("precision highp {ty};"), Span::at(self.first_token.start));
-        self.error(span, format!("this needs a precision, because `{ty}` has no default one here")).fix(
-            format!("add `{statement}`"),
-            at,
-            format!("{statement}\n"),
-        );
+        let lacks_version = self.version_span.is_none();
+        let error =
+            self.error(span, format!("this needs a precision, because `{ty}` has no default one here"));
+        error.fix(format!("add `{statement}`"), at, format!("{statement}\n"));
+        if lacks_version {
+            error.note("without `#version` this is GLSL ES; if it is for desktop OpenGL, start it with `#version 120`");
+        }
         self.default_precision_statement(Precision::High, ty, span);
         Some(Precision::High)
     }

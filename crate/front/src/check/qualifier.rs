@@ -1,7 +1,7 @@
 //! The qualifiers before a declaration: collecting them, their order, and where each can stand.
 
 use shaderlens_ast::{LayoutEntry, LayoutKey};
-use shaderlens_base::Span;
+use shaderlens_base::{Extension, Span};
 use shaderlens_types::{Flags, ImageKind, Precision, Type};
 
 use super::{Checker, feature};
@@ -28,6 +28,18 @@ impl Specifiers {
 
     pub(super) fn layout_value(&self, key: LayoutKey) -> Option<u32> {
         self.layout.iter().find(|(entry, _)| entry.key == key).map(|(entry, _)| entry.value)
+    }
+
+    /// Removes `key` from the layout, and returns its value.
+    pub(super) fn take_layout(&mut self, key: LayoutKey) -> Option<u32> {
+        let value = self.layout_value(key)?;
+        self.layout.retain(|(entry, _)| entry.key != key);
+        self.has_layout = !self.layout.is_empty();
+        Some(value)
+    }
+
+    pub fn is_uniform(&self) -> bool {
+        self.storage == Some(StorageWord::Uniform)
     }
 
     /// Whether they declare the type of a buffer reference.
@@ -61,6 +73,14 @@ impl Checker<'_> {
             specifiers.place = specifiers.place.max(place(qualifier));
         }
         let repeated = match qualifier {
+            // `GL_EXT_gpu_shader4` spells a fragment shader's outputs `varying out`.
+            Qualifier::Storage(StorageWord::Out)
+                if specifiers.storage == Some(StorageWord::Varying)
+                    && self.language.enables(Extension::GpuShader4) =>
+            {
+                specifiers.storage = Some(StorageWord::Out);
+                None
+            }
             Qualifier::Storage(word) => specifiers.storage.replace(word).map(|_| "storage"),
             Qualifier::Precision(precision) => specifiers.precision.replace(precision).map(|_| "precision"),
             Qualifier::Layout => {

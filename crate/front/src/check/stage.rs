@@ -14,8 +14,8 @@ use crate::word::StorageWord;
 pub struct Defaults {
     uniform_blocks: Layout,
     storage_blocks: Layout,
-    xfb_buffer: Option<u32>,
-    stream: Option<u32>,
+    pub xfb_buffer: Option<u32>,
+    pub stream: Option<u32>,
     /// The stride of each transform feedback buffer that has been given one.
     pub xfb_strides: FxHashMap<u32, u32>,
     /// For each binding, the offset of the next atomic counter.

@@ -113,6 +113,15 @@ impl Checker<'_> {
                 );
             }
             (Some(value), result) => {
+                if self.ty(value) != result
+                    && !self.is_es()
+                    && !self.language.meets(super::feature::PACK_420)
+                    && self.conversion(self.ty(value), result).is_some()
+                {
+                    let message =
+                        "converting a returned value needs `#version 420`, although some drivers accept it";
+                    self.warning(self.span(value), message);
+                }
                 let value = self
                     .coerce(value, result, &|this| format!("the result of `{}`", &this.ast[function.name]));
                 self.lend_precision(value, function.result_qualifiers.precision);

@@ -120,8 +120,7 @@ impl Checker<'_> {
                     .error(span, format!("a {} shader cannot have `{word}` variables", stage.description()))
             }
             StorageWord::In | StorageWord::Out
-                if !self.language.meets(feature::IN_OUT)
-                    && specifiers.layout_value(LayoutKey::NumViews).is_none() =>
+                if !self.has_in_out() && specifiers.layout_value(LayoutKey::NumViews).is_none() =>
             {
                 let older =
                     if storage == Storage::Input && stage == Stage::Vertex { "attribute" } else { "varying" };
@@ -135,6 +134,16 @@ impl Checker<'_> {
                 self.error(
                     span,
                     format!("`{word}` no longer exists in `#version {version}`; write `{newer}`"),
+                );
+            }
+            StorageWord::Varying
+                if self.at_least(0, 130)
+                    && specifiers.flags.intersects(Flags::INTERPOLATION)
+                    && !self.language.enables(Extension::GpuShader4) =>
+            {
+                self.warning(
+                    span,
+                    "interpolation qualifiers are for `in` and `out`; some drivers refuse them on `varying`",
                 );
             }
             _ => {}
@@ -191,7 +200,8 @@ impl Checker<'_> {
             _ if !self.is_es() || self.language.enables(Extension::NonConstantGlobalInitializers) => {
                 return true;
             }
-            _ if !self.at_least(300, 0) && self.reads_only_globals(init) => {
+            // Much Shadertoy code dates from WebGL 1.
+            _ if (self.is_shadertoy || !self.at_least(300, 0)) && self.reads_only_globals(init) => {
                 self.warning(span, "this initialiser is not a constant expression; WebGL 1 accepts it, but other drivers may not");
                 return true;
             }

@@ -24,12 +24,7 @@ impl Parser<'_> {
         }
         let specifiers = self.specifiers();
         if self.word() == Some(Word::Keyword(Keyword::Subroutine)) {
-            let keyword = self.bump();
-            self.check
-                .error(keyword, "subroutines are not supported, and Vulkan has none")
-                .note("choose the function with a uniform and a `switch`");
-            self.skip_statement();
-            return StmtKind::Error;
+            return self.subroutine_declaration(specifiers, start);
         }
         if !specifiers.is_empty() {
             match (self.word(), self.ahead(1)) {
@@ -58,13 +53,13 @@ impl Parser<'_> {
             if let Some(id) = specifier.defines {
                 self.hoist_struct(id, start);
             }
-            return self.function(&specifiers, specifier.ty);
+            return self.function(&specifiers, specifier.ty, None);
         }
         self.ended(|parser| parser.variables(&specifiers, specifier, start))
     }
 
     /// Runs `rule`, and then expects the statement's `;`.
-    fn ended(&mut self, rule: impl FnOnce(&mut Self) -> StmtKind) -> StmtKind {
+    pub(super) fn ended(&mut self, rule: impl FnOnce(&mut Self) -> StmtKind) -> StmtKind {
         let kind = rule(self);
         self.end_statement();
         kind
@@ -96,7 +91,12 @@ impl Parser<'_> {
         }
     }
 
-    fn variables(&mut self, specifiers: &Specifiers, specifier: TypeSpecifier, start: Span) -> StmtKind {
+    pub(super) fn variables(
+        &mut self,
+        specifiers: &Specifiers,
+        specifier: TypeSpecifier,
+        start: Span,
+    ) -> StmtKind {
         let TypeSpecifier { ty, defines } = specifier;
         // A struct whose `;` was forgotten would otherwise take the next declaration's type for a variable.
         let lacks_semicolon = defines.is_some() && self.word_ahead(1).is_some();
@@ -139,10 +139,15 @@ impl Parser<'_> {
         self.check.declare_block(&header, id, instance, ty)
     }
 
-    /// A prototype or a definition, from its name on.
-    fn function(&mut self, specifiers: &Specifiers, result: Type) -> StmtKind {
+    /// A prototype or a definition, from its name on. `selector` goes before the parameters that are written.
+    pub(super) fn function(
+        &mut self,
+        specifiers: &Specifiers,
+        result: Type,
+        selector: Option<VariableId>,
+    ) -> StmtKind {
         let Some(name) = self.declared_name("the function's name") else { return StmtKind::Error };
-        self.bump();
+        self.expect(Punct::LeftParen);
         self.eat_void_list();
         let mut parameters: SmallVec<[VariableId; 8]> = SmallVec::new();
         while !self.at(Punct::RightParen) || !parameters.is_empty() {
@@ -152,6 +157,9 @@ impl Parser<'_> {
             }
         }
         self.close(Punct::RightParen);
+        if let Some(selector) = selector {
+            parameters.insert(0, selector);
+        }
         let is_definition = self.at(Punct::LeftBrace);
         let Some(function) =
             self.check.declare_function(specifiers, name, result, &parameters, is_definition)

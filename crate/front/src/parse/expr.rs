@@ -136,14 +136,18 @@ impl Parser<'_> {
                 Punct::Dot => self.selection(operand, start),
                 Punct::PlusPlus => self.check.unary(UnaryOp::PostIncrement, operand, self.since(start)),
                 Punct::MinusMinus => self.check.unary(UnaryOp::PostDecrement, operand, self.since(start)),
-                _ => {
-                    let index = self.nested(Self::expression);
-                    self.close(Punct::RightBracket);
-                    self.check.index(operand, index, self.since(start))
-                }
+                _ => self.subscript(operand, start),
             };
         }
         operand
+    }
+
+    /// What follows a `[`.
+    #[inline]
+    pub(super) fn subscript(&mut self, base: ExprId, start: Span) -> ExprId {
+        let index = self.nested(Self::expression);
+        self.close(Punct::RightBracket);
+        self.check.index(base, index, self.since(start))
     }
 
     /// What follows a `.`: a member, a swizzle or a method call.
@@ -206,6 +210,9 @@ impl Parser<'_> {
         match self.check.word(name.symbol) {
             Word::Name if self.check.named_type(name.symbol).is_some() => self.constructor(),
             Word::Type(_) => self.constructor(),
+            Word::Name if let Some(ty) = self.check.subroutine_uniform(name.symbol) => {
+                self.subroutine_call(name, ty)
+            }
             Word::Name | Word::Reserved => {
                 self.bump();
                 if !is_call {
@@ -243,7 +250,7 @@ impl Parser<'_> {
 
     /// Reads arguments in parentheses, and hands them to `build` with the range of the whole call.
     #[inline]
-    fn with_arguments(
+    pub(super) fn with_arguments(
         &mut self,
         start: Span,
         build: impl FnOnce(&mut Self, &[ExprId], Span) -> ExprId,

@@ -5,6 +5,7 @@ mod expr;
 mod recovery;
 mod specifier;
 mod stmt;
+mod subroutine;
 
 use shaderlens_ast::{Ast, ExprId, Stmt, StmtId, StmtKind};
 use shaderlens_base::{Diagnostics, Language, Span, limits};
@@ -17,12 +18,22 @@ use crate::word::{Keyword, Word};
 /// passes and back ends.
 pub fn parse(shader: Preprocessed, diagnostics: &mut Diagnostics) -> Ast {
     let Preprocessed {
-        version, version_span, stage, dialect, span, names, tokens, directives, comments, ..
+        version,
+        version_span,
+        stage,
+        dialect,
+        span,
+        names,
+        tokens,
+        directives,
+        comments,
+        shadertoy,
+        ..
     } = shader;
     let mut ast = Ast::new(Language { version, stage, dialect, extensions: Default::default() }, span, names);
     ast.comments = comments;
     let mut parser = Parser {
-        check: Checker::new(ast, version_span, &tokens, diagnostics),
+        check: Checker::new(ast, version_span, shadertoy.is_some(), &tokens, diagnostics),
         tokens: &tokens,
         position: 0,
         directives: &directives,

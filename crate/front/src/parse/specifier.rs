@@ -22,14 +22,19 @@ impl Parser<'_> {
     /// Any number of qualifiers.
     pub(super) fn specifiers(&mut self) -> Specifiers {
         let mut specifiers = Specifiers::default();
+        self.more_specifiers(&mut specifiers);
+        specifiers
+    }
+
+    #[inline]
+    pub(super) fn more_specifiers(&mut self, specifiers: &mut Specifiers) {
         while let Some(Word::Qualifier(qualifier)) = self.word() {
             let span = self.bump();
-            self.check.add_qualifier(&mut specifiers, qualifier, span);
+            self.check.add_qualifier(specifiers, qualifier, span);
             if qualifier == Qualifier::Layout {
-                self.layout(&mut specifiers);
+                self.layout(specifiers);
             }
         }
-        specifiers
     }
 
     /// The parentheses after `layout`.
@@ -81,7 +86,8 @@ impl Parser<'_> {
             }
             (TokenKind::Name(symbol), Some(Word::Name | Word::Reserved)) => {
                 let name = Name { symbol, span: self.bump() };
-                self.check.named_type(symbol).unwrap_or_else(|| self.unknown_type(name))
+                let ty = self.check.named_type(symbol).or_else(|| self.check.rectangle_sampler(name));
+                ty.unwrap_or_else(|| self.unknown_type(name))
             }
             _ => {
                 self.expected("a type");

@@ -134,7 +134,7 @@ pub fn row(name: &str) -> Option<Row> {
         "precision" => keyword(Keyword::Precision, needs(100, 130, &[])).reserved(0, 120),
         "return" => keyword(Keyword::Return, ALWAYS),
         "struct" => keyword(Keyword::Struct, ALWAYS),
-        "subroutine" => keyword(Keyword::Subroutine, needs(0, 400, &[])).reserved(300, 0),
+        "subroutine" => keyword(Keyword::Subroutine, needs(0, 400, &[Subroutine])).reserved(300, 0),
         "switch" => keyword(Keyword::Switch, ES3).reserved(100, 110),
         "terminateInvocation" => keyword(Keyword::TerminateInvocation, needs(0, 0, &[TerminateInvocation])),
         "true" => keyword(Keyword::True, ALWAYS),
@@ -201,6 +201,9 @@ pub fn row(name: &str) -> Option<Row> {
         "superp" => reserved(100, 130),
         "common" | "partition" | "active" | "filter" => reserved(300, 130),
         "resource" => reserved(300, 420),
+        "row_major" | "image1DShadow" | "image2DShadow" | "image1DArrayShadow" | "image2DArrayShadow" => {
+            Row { reserved: Versions { es: (0, 0), desktop: (130, 410) }, ..reserved(0, 0) }
+        }
         "packed" => Row { reserved: Versions { es: (100, 100), desktop: (110, 130) }, ..reserved(0, 0) },
         _ => return type_name::row(name),
     })

@@ -118,3 +118,9 @@ fn every_prefix_and_every_deletion_gives_a_tree() {
         assert!(!parsed.ast.items.is_empty());
     }
 }
+
+#[test]
+fn a_builtin_that_is_gone_is_not_taken_for_a_misspelling() {
+    let errors = parse(&es3("", "gl_FragColor = vec4(1);"), Stage::Fragment).errors;
+    assert_eq!(errors[0].fix, None);
+}

@@ -1,7 +1,7 @@
 //! Transform feedback and vertex streams.
 
-use shaderlens_ast::{Layout, LayoutKey, Packing, VariableId};
-use shaderlens_interface::{Extent, Rules};
+use shaderlens_ast::{Layout, LayoutKey, VariableId};
+use shaderlens_interface::Extent;
 use shaderlens_ir::{Id, Operand};
 use shaderlens_types::Type;
 use spirv::{Capability, Decoration, ExecutionMode};
@@ -88,27 +88,11 @@ impl Lowerer<'_> {
     /// Gives `id` or its members their offsets, and returns how much of each vertex's record that takes.
     fn decorate_offsets(&mut self, variable: VariableId, id: Id) -> Extent {
         let ast = self.ast;
-        let offset_in = |layout| ast.layout_value(layout, LayoutKey::XfbOffset).map(u64::from);
-        let mut next = offset_in(ast[variable].qualifiers.layout);
         let mut used = Extent { size: 0, align: 4 };
-        let mut capture = |this: &mut Self, id: Id, member: Option<u32>, ty: Type, offset: u64| {
-            let extent = this.types.layouts.extent(ast, ty, Rules::new(Packing::Scalar));
-            let offset = offset.next_multiple_of(extent.align);
-            this.decorate_bytes(id, member, Decoration::Offset, offset);
-            let end = offset + extent.size.next_multiple_of(extent.align);
-            used = cover(used, Extent { size: end, ..extent });
-            end
-        };
-        match ast.innermost(ast[variable].ty) {
-            Type::Struct(block) if ast[block].block.is_some() => {
-                let block_type = self.ty(Type::Struct(block));
-                for (member, field) in (0..).zip(ast.fields_of(block)) {
-                    if let Some(offset) = offset_in(field.qualifiers.layout).or(next) {
-                        next = next.and(Some(capture(self, block_type, Some(member), field.ty, offset)));
-                    }
-                }
-            }
-            _ => drop(capture(self, id, None, ast[variable].ty, next.unwrap_or(0))),
+        for capture in self.types.layouts.captures(ast, variable) {
+            let target = if capture.member.is_some() { self.ty(ast.innermost(ast[variable].ty)) } else { id };
+            self.decorate_bytes(target, capture.member, Decoration::Offset, capture.offset);
+            used = cover(used, Extent { size: capture.end(), ..capture.extent });
         }
         used
     }

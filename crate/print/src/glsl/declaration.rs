@@ -273,6 +273,10 @@ impl Printer<'_> {
         let language = &self.ast.language;
         let storage = match (qualifiers.storage, language.stage) {
             (storage, _) if language.version.at_least(300, 130) => storage_keyword(storage),
+            // A layout qualifier comes from an extension, which brings `in` and `out` with it.
+            (storage, _) if !qualifiers.layout.is_empty() && !language.version.is_es() => {
+                storage_keyword(storage)
+            }
             (Storage::Input, Stage::Vertex) => "attribute",
             (Storage::Output, Stage::Vertex) | (Storage::Input, Stage::Fragment) => "varying",
             (Storage::Output, _) if language.enables(Extension::GpuShader4) => "varying out",
