@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use shaderlens_ast::Ast;
-use shaderlens_base::{Diagnostic, Diagnostics, Language, Sources, Span, Stage};
+use shaderlens_base::{Diagnostic, Diagnostics, Dialect, Language, Severity, Sources, Span, Stage};
 use shaderlens_passes::{Context, Format, Level, Plan, Target};
 use shaderlens_preprocess::{IncludeRequest, Preprocessed, Record, preprocess};
 
@@ -56,12 +56,15 @@ impl Driver<'_> {
             return Ok(());
         }
         if options.format.is_some() || !options.no_link {
-            shaderlens_link::link(&self.trees, &mut self.diagnostics);
+            self.link();
             self.check(Phase::Link)?;
         }
         let Some(target) = options.target() else { return Ok(()) };
         self.check_constants();
         self.check(Phase::Output)?;
+        let is_shadertoy = self.shaders.iter().any(|shader| shader.is_shadertoy);
+        let shadertoy_plan = is_shadertoy.then(|| self.request.shadertoy_plan()).flatten();
+        let plan = shadertoy_plan.as_ref().unwrap_or(plan);
         for step in plan.steps.iter().filter(|step| step.pass.level() == Level::Ast) {
             self.run_pass(step, target);
             self.check(Phase::Output)?;
@@ -74,6 +77,29 @@ impl Driver<'_> {
 
     fn check(&self, phase: Phase) -> Result<(), Phase> {
         if self.diagnostics.has_errors() { Err(phase) } else { Ok(()) }
+    }
+
+    fn link(&mut self) {
+        let mut found = Diagnostics::default();
+        shaderlens_link::link(&self.trees, &mut found);
+        let mut may_be_vulkan =
+            found.has_errors() && self.request.options.dialect.is_none() && self.links_in_vulkan();
+        for diagnostic in found.into_sorted() {
+            let diagnostic = self.diagnostics.push(diagnostic);
+            if diagnostic.severity == Severity::Error && std::mem::take(&mut may_be_vulkan) {
+                diagnostic.note(
+                    "this is a rule of OpenGL; if the program is for Vulkan, choose the dialect `vulkan`",
+                );
+            }
+        }
+    }
+
+    /// A program for Vulkan need not use anything that gives that away, and its stages have less to agree on.
+    fn links_in_vulkan(&self) -> bool {
+        let (mut trees, mut found) = (self.trees.clone(), Diagnostics::default());
+        trees.iter_mut().for_each(|tree| tree.language.dialect = Dialect::Vulkan);
+        shaderlens_link::link(&trees, &mut found);
+        !found.has_errors() && trees.iter().all(|tree| tree.language.version.at_least(310, 140))
     }
 
     /// Takes one shader as far as it goes alone, and puts it in its place in the pipeline.

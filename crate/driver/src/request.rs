@@ -110,16 +110,30 @@ impl Request {
         crate::files::shaders(&self.files)
     }
 
+    /// The plan for Shadertoy code, if it differs. Such code counts on WebGL to start its variables at zero, so
+    /// output that WebGL will not read needs a pass for that.
+    pub(crate) fn shadertoy_plan(&self) -> Option<Plan> {
+        let Options { format, glsl_version, passes, .. } = &self.options;
+        let leaves_webgl = matches!(format, Some(Format::Spirv | Format::SpirvAsm)) || glsl_version.is_some();
+        // This is refused, and so changes nothing, if the pass is skipped or a pipeline is given.
+        leaves_webgl
+            .then(|| self.plan_with(&[&passes[..], &["initialize-variables".into()]].concat()).ok())?
+    }
+
     /// Checks all that can be checked without reading the text, and plans the passes.
     pub(crate) fn plan(&self) -> Result<Plan, RequestError> {
         self.check_files()?;
+        self.plan_with(&self.options.passes)
+    }
+
+    fn plan_with(&self, passes: &[String]) -> Result<Plan, RequestError> {
         let Some(target) = self.options.target() else {
             return Ok(Plan { steps: Vec::new(), compact: false });
         };
         if !FORMATS.contains(&target.format) {
             return Err(RequestError(format!("this release has no format `{}`", target.format)));
         }
-        let Options { preset, passes, skip, pipeline, optimize, constants, .. } = &self.options;
+        let Options { preset, skip, pipeline, optimize, constants, .. } = &self.options;
         let selection = Selection {
             preset: preset.as_deref(),
             passes,

@@ -121,3 +121,45 @@ fn a_trace_tells_what_each_step_did_to_each_stage() {
         }
     }
 }
+
+#[test]
+fn shadertoy_variables_start_at_zero_outside_webgl() {
+    let code = "float t = iTime; void mainImage(out vec4 c, vec2 p) { float sum; sum += t; c += sum; }";
+    let zeroes = |format, skip: &[&str]| {
+        let mut request = request(format, &[("toy.glsl", code)]);
+        request.options.skip = skip.iter().map(|&name| name.into()).collect();
+        let compilation = trace(&request);
+        assert_eq!(compilation.failure, None);
+        compilation.shaders[0].steps.iter().any(|step| step.kind.name() == "initialize-variables")
+    };
+    assert!(zeroes(Format::Spirv, &[]));
+    assert!(!zeroes(Format::Spirv, &["initialize-variables"]));
+    assert!(!zeroes(Format::Glsl, &[]));
+}
+
+#[test]
+fn wide_attributes_get_the_room_that_vulkan_needs() {
+    let text = |second: &str| {
+        let code = format!(
+            "#version 410\nlayout(location = 0) in dvec3 a; {second} in vec4 b;
+            void main() {{ gl_Position = vec4(a, 1) + b; }}"
+        );
+        compile(&request(Format::SpirvAsm, &[("a.vert", &code)])).unwrap()
+    };
+    assert!(text("").shaders[0].text().unwrap().contains("OpDecorate %b Location 2"));
+    assert!(text("layout(location = 1)").diagnostics[0].message.contains("`a` takes 2 locations"));
+}
+
+#[test]
+fn a_link_error_says_when_vulkan_would_not_mind() {
+    let suggests_vulkan = |fragment: &str| {
+        let vertex =
+            "#version 450\nlayout(binding = 0) uniform U { vec4 a; }; void main() { gl_Position = a; }";
+        let fragment = format!("#version 450\n{fragment} out vec4 c; void main() {{ c = b; }}");
+        let compilation =
+            compile(&request(Format::Spirv, &[("a.vert", vertex), ("a.frag", &fragment)])).unwrap();
+        compilation.diagnostics[0].notes.iter().any(|note| note.message.contains("the dialect `vulkan`"))
+    };
+    assert!(suggests_vulkan("layout(binding = 1) uniform U { vec4 b; };"));
+    assert!(!suggests_vulkan("in vec4 b;"));
+}
