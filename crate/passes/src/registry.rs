@@ -115,9 +115,6 @@ const TREE_PASSES: &[Pass] = &[
     Pass::shader("invert-comparisons", faulty::invert_comparisons)
         .does("Writes `!(a < b)` as `a > b`.")
         .because("It shows a fault that random inputs seldom meet: the two differ only where `a` equals `b`.").wrong_on_purpose(),
-    Pass::shader("record-constant-precision", workaround::record_constant_precision)
-        .does("Makes a named, qualified constant of a folded one, where an operation would otherwise run at a lower precision.")
-        .because("Folding turns a `highp` constant into a literal, which has no precision.").only(Targets::GLSL.union(Targets::TREE)).by_default(Targets::GLSL.difference(Targets::DESKTOP_GLSL)),
     Pass::program("replace-legacy-builtins", vulkan::replace_legacy_builtins)
         .does("Turns `gl_Vertex`, `gl_ModelViewMatrix`, `gl_DepthRange` and their like into ordinary variables.")
         .because("Vulkan, ES and core profiles have no fixed-function state, so the application must supply these values.")
@@ -236,6 +233,9 @@ const TREE_PASSES: &[Pass] = &[
         .does("Removes precisions for desktop OpenGL, and gives `highp` to what has none for ES.")
         .because("Desktop OpenGL ignores precisions, and ES demands them.")
         .translates(Targets::TRANSLATED),
+    Pass::shader("record-constant-precision", workaround::record_constant_precision)
+        .does("Makes a named, qualified constant of a folded one, where an operation would otherwise run at a lower precision.")
+        .because("Folding turns a `highp` constant into a literal, which has no precision.").only(Targets::GLSL.union(Targets::TREE)).by_default(Targets::GLSL.difference(Targets::DESKTOP_GLSL)),
     Pass::program("set-version", translate::set_version)
         .does("Changes `#version`, removes and adds extensions, and reports what the target cannot express.")
         .because("The result is compiled again as the target, so that a driver is not the first to refuse it.")

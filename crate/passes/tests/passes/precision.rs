@@ -4,6 +4,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use shaderlens_ast::{Ast, Constness, ExprKind};
+use shaderlens_passes::{Format, GlslVersion, Selection, Target, plan};
 use shaderlens_types::{Precision, Type};
 
 use crate::Program;
@@ -95,4 +96,25 @@ fn folding_alone_loses_precision() {
     let expected = precisions(&program.shaders[0]);
     program.run("fold-constants");
     assert_ne!(precisions_of(&program.texts().concat()), expected);
+}
+
+#[test]
+fn constants_that_translation_folds_keep_their_precision() {
+    let mut program = Program::fragment(
+        "#version 300 es
+        precision mediump float;
+        const highp float H = 0.75;
+        uniform float m;
+        out vec4 color;
+        void main() { color = vec4(m * sinh(H)); }",
+    );
+    let target = Target { format: Format::Glsl, glsl_version: Some(GlslVersion::Es100) };
+    for step in plan(target, &Selection::default()).unwrap().steps {
+        program.step(step, target);
+    }
+    let text = &program.texts()[0];
+    assert!(
+        text.contains("const highp float highpConstant = 0.82") && text.contains("m * highpConstant"),
+        "{text}"
+    );
 }
