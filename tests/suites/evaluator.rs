@@ -1,5 +1,5 @@
 //! The evaluator against lavapipe: each operator, conversion and constant built-in function, in every overload, on
-//! seeded operands for which the result is defined.
+//! seeded operands for which the result is defined. The interpreter runs the same shaders.
 
 use std::fmt::Write as _;
 
@@ -13,6 +13,7 @@ use shaderlens_judges::{Scene, Shader, Suite, Verdict, vulkan};
 use shaderlens_types::{BinaryOp, Scalar, Type, UnaryOp, Value};
 
 use crate::compiler;
+use crate::interpreter::{self, Form};
 
 const SAMPLES: usize = 2;
 
@@ -100,27 +101,46 @@ impl Trial {
     fn run(&self) -> Verdict {
         let text = format!(
             "#version 460\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n\
-             layout(local_size_x = 1) in;\nlayout(set = 0, binding = 0) uniform Inputs {{ uint zero; }};\n\
+             layout(local_size_x = 1) in;\nlayout(set = 0, binding = 0) buffer Inputs {{ uint zero; }};\n\
              layout(binding = 1) buffer Results {{ uint64_t results[{}]; }};\nvoid main() {{\n{}}}\n",
             self.expected.len(),
             self.statements
         );
-        let modules = compiler::spirv(&[Shader::new(Stage::Compute, text)])?;
+        let shaders = [Shader::new(Stage::Compute, text)];
+        self.is_exact_in_interpreter(&shaders)?;
+        let modules = compiler::spirv(&shaders)?;
         let storage = vulkan::dispatch(&modules[0], &Scene::covering(1, 1).set("zero", &[0.0]), [1; 3])?;
         let outputs = storage.bytes["Results"].as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes));
         let faults: Vec<String> =
             self.expected.iter().zip(outputs).filter_map(|(wanted, bits)| wanted.fault(bits)).collect();
         if faults.is_empty() { Ok(()) } else { Err(faults.join("\n")) }
     }
+
+    /// The interpreter has kernels of its own for speed, which must give the evaluator's very bits.
+    fn is_exact_in_interpreter(&self, shaders: &[Shader]) -> Verdict {
+        let outcome = interpreter::run(shaders, Form::Spirv, &Scene::covering(1, 1), [1; 3])?;
+        let results =
+            outcome.buffers.iter().filter(|output| output.name != "zero").flat_map(|output| output.values());
+        let fault = |(wanted, found): (&Expectation, Value)| {
+            let (found, Expectation { expression, value, .. }) =
+                (wanted.read(eval::to_bits(found, Scalar::Uint64)), wanted);
+            (found != *value)
+                .then(|| format!("the interpreter gives {found:?}, not {value:?}, for {expression}"))
+        };
+        self.expected.iter().zip(results).find_map(fault).map_or(Ok(()), Err)
+    }
 }
 
 impl Expectation {
+    fn read(&self, bits: u64) -> Value {
+        let wide =
+            if self.scalar.is_float() { Value::Float(f64::from_bits(bits)) } else { Value::Uint(bits) };
+        eval::convert(wide, self.scalar)
+    }
+
     fn fault(&self, bits: u64) -> Option<String> {
         let Self { expression, scalar, value } = self;
-        let found = eval::convert(
-            if scalar.is_float() { Value::Float(f64::from_bits(bits)) } else { Value::Uint(bits) },
-            *scalar,
-        );
+        let found = self.read(bits);
         let tolerance = match scalar {
             Scalar::Half => 3e-2,
             Scalar::Float => 5e-4,

@@ -7,7 +7,7 @@ use std::fmt::Write as _;
 use shaderlens_base::{Dialect, ExtensionSet, Language, Stage, Version};
 use shaderlens_builtins::{ArgumentRule, Function, Parameter, Signature};
 use shaderlens_judges::corpus::Case;
-use shaderlens_judges::{Scene, Shader, Suite, gl, vulkan};
+use shaderlens_judges::{Picture, Scene, Shader, Suite, Verdict, gl, vulkan};
 use shaderlens_types::{Dim, Scalar, Type};
 
 use crate::compiler;
@@ -63,8 +63,8 @@ fn case(function: Function, language: &Language) -> Option<Case> {
         .then(|| Case::new(function.name(), vec![Shader::new(Stage::Fragment, text + "}\n")]))
 }
 
-#[test]
-fn draw_as_on_mesa() {
+/// Checks that `draw` gives what Mesa does, for each function.
+pub fn judge(draw: impl Fn(&Case, &Scene) -> Verdict<Picture> + Sync) {
     let version = Version::from_number(400).expect("a version");
     let language = Language {
         version,
@@ -75,10 +75,11 @@ fn draw_as_on_mesa() {
     let lookups = Function::ALL.iter().filter(|function| function.lookup().is_some());
     Suite::new(lookups.filter_map(|&function| case(function, &language))).run(|case| {
         let scene = Scene::covering(WIDTH, 2);
-        vulkan::draw(&compiler::spirv(&case.shaders)?, &scene)?.matches(
-            &gl::draw(&case.shaders, &scene)?,
-            0.02,
-            0,
-        )
+        draw(case, &scene)?.matches(&gl::draw(&case.shaders, &scene)?, 0.02, 0)
     });
+}
+
+#[test]
+fn draw_as_on_mesa() {
+    judge(|case, scene| vulkan::draw(&compiler::spirv(&case.shaders)?, scene));
 }
