@@ -6,9 +6,9 @@ use shaderlens_interpret::{Arithmetic, ErrorKind, Inputs, Job, Outcome, Settings
 use shaderlens_ir::Module;
 use shaderlens_judges::corpus::{self, Case};
 use shaderlens_judges::interface::Interface;
-use shaderlens_judges::{Picture, Scene, Shader, Suite, Verdict, tools};
+use shaderlens_judges::{Picture, Scene, Shader, Suite, Verdict, gl, tools, vulkan};
 
-use crate::{compiler, draw, khronos, lookups, scene, script, threejs};
+use crate::{compiler, draw, khronos, lookups, optimiser, scene, script, threejs};
 
 /// How far a shader has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,18 +33,19 @@ fn modules(shaders: &[Shader], form: Form) -> Verdict<Vec<Module>> {
     compilation.shaders.iter().map(module).collect::<Option<_>>().ok_or_else(|| "there is no module".into())
 }
 
+fn run_modules(modules: &[Module], scene: &Scene, groups: [u32; 3], settings: Settings) -> Verdict<Outcome> {
+    let job = |inputs: &Inputs| Job::new(&Vec::from_iter(modules), inputs, &settings);
+    let run = || {
+        job(&Inputs { groups, ..scene::inputs(scene, job(&scene::inputs(scene, &[]))?.interface()) })?.run()
+    };
+    run().map_err(|error| error.message)
+}
+
 /// Runs a program on a scene. Checks change how it is decoded, so it runs with and without them, to the same result.
 pub fn run(shaders: &[Shader], form: Form, scene: &Scene, groups: [u32; 3]) -> Verdict<Outcome> {
     let modules = modules(shaders, form)?;
-    let job = |inputs: &Inputs, checks| {
-        Job::new(&Vec::from_iter(&modules), inputs, &Settings { checks, ..Settings::default() })
-    };
-    let both = || {
-        let inputs =
-            Inputs { groups, ..scene::inputs(scene, job(&scene::inputs(scene, &[]), false)?.interface()) };
-        Ok((job(&inputs, false)?.run()?, job(&inputs, true)?.run()?))
-    };
-    let (plain, checked) = both().map_err(|error: shaderlens_interpret::Error| error.message)?;
+    let with = |checks| run_modules(&modules, scene, groups, Settings { checks, ..Settings::default() });
+    let (plain, checked) = (with(false)?, with(true)?);
     let values = |outcome: &Outcome| {
         let outputs = [&outcome.vertices, &outcome.pixels, &outcome.buffers].into_iter().flatten();
         format!("{:?}", Vec::from_iter(outputs.flat_map(|output| output.values())))
@@ -60,27 +61,85 @@ fn can_run(case: &Case) -> bool {
     case.shaders.iter().all(|shader| matches!(shader.stage, Stage::Vertex | Stage::Fragment | Stage::Compute))
 }
 
-fn in_each_form(cases: impl IntoIterator<Item = Case>, judge: impl Fn(&Case, Form) -> Verdict + Sync) {
-    Suite::new(cases.into_iter().filter(can_run)).run(|case| {
+fn in_each_form(
+    cases: impl IntoIterator<Item = Case>,
+    most: usize,
+    judge: impl Fn(&Case, Form) -> Verdict + Sync,
+) {
+    Suite::new(cases.into_iter().filter(can_run)).sample(most).run(|case| {
         FORMS.into_iter().try_for_each(|form| judge(case, form).map_err(|fault| format!("{form:?}: {fault}")))
     });
 }
 
+fn khronos_cases_are_white(most: usize) {
+    in_each_form(khronos::drawn(), most, |case, form| {
+        khronos::is_white(case, |scene| picture(case, form, scene))
+    });
+}
+
 #[test]
-fn khronos_cases_are_white() {
-    in_each_form(khronos::drawn(), |case, form| khronos::is_white(case, |scene| picture(case, form, scene)));
+fn some_khronos_cases_are_white() {
+    khronos_cases_are_white(400);
+}
+
+#[test]
+#[ignore = "draws every case in three forms"]
+fn all_khronos_cases_are_white() {
+    khronos_cases_are_white(usize::MAX);
 }
 
 #[test]
 fn own_programs_are_green() {
     let cases = ["draw", "regressions"].into_iter().flat_map(corpus::own).filter(Case::is_valid);
-    in_each_form(cases, |case, form| draw::is_right(case, |scene| picture(case, form, scene)));
+    in_each_form(cases, usize::MAX, |case, form| draw::is_right(case, |scene| picture(case, form, scene)));
 }
 
+/// What the interpreter finds undefined is left out, and so is a difference that rounding can explain: where jitter
+/// moves a value too. Together that is never most of a picture.
 #[test]
 fn threejs_draws_as_on_mesa() {
-    in_each_form(corpus::threejs(), |case, form| {
-        threejs::draws_as_source(case, |scene| picture(case, form, scene))
+    const TOLERANCE: f32 = 1.0 / 255.0;
+    let differ =
+        |ours: f32, theirs: f32| ours.is_nan() || (ours - theirs).abs() > TOLERANCE * theirs.abs().max(1.0);
+    in_each_form(corpus::threejs(), usize::MAX, |case, form| {
+        let modules = modules(&case.shaders, form)?;
+        threejs::SEEDS.into_iter().try_for_each(|seed| {
+            let scene = threejs::scene(case, seed);
+            let draw = |arithmetic| {
+                run_modules(
+                    &modules,
+                    &scene,
+                    [1; 3],
+                    Settings { arithmetic, checks: true, ..Settings::default() },
+                )
+            };
+            let (outcome, expected) = (draw(Arithmetic::Exact)?, gl::draw(&case.shaders, &scene)?);
+            let mut picture = Picture { width: scene.width, pixels: outcome.colours() };
+            let (ours, theirs) = (picture.pixels.as_flattened_mut(), expected.pixels.as_flattened());
+            let mut excused =
+                Vec::from_iter((0..ours.len()).map(|index| outcome.pixels[0].is_undefined(index)));
+            for jitter in 0..8 {
+                let doubted = Vec::from_iter(
+                    (0..ours.len()).filter(|&at| !excused[at] && differ(ours[at], theirs[at])),
+                );
+                if !doubted.is_empty() {
+                    let moved = draw(Arithmetic::Jittered(jitter))?.colours();
+                    doubted
+                        .into_iter()
+                        .for_each(|at| excused[at] = differ(moved.as_flattened()[at], ours[at]));
+                }
+            }
+            (0..ours.len()).filter(|&at| excused[at]).for_each(|at| ours[at] = theirs[at]);
+            if excused.iter().filter(|&&is_excused| is_excused).count() > theirs.len() / 2 {
+                return Err(format!(
+                    "most of the picture is left out
+{:?}",
+                    outcome.findings
+                ));
+            }
+            // Some of its vertices divide by zero, and the drivers' triangles then cover other pixels.
+            picture.matches(&expected, TOLERANCE, if case.name == "threejs.skinned-morphed" { 4 } else { 0 })
+        })
     });
 }
 
@@ -91,7 +150,7 @@ fn lookups_are_as_on_mesa() {
 
 #[test]
 fn compute_shaders_are_right() {
-    in_each_form(corpus::own("compute"), |case, form| {
+    in_each_form(corpus::own("compute"), usize::MAX, |case, form| {
         let outcome = run(&case.shaders, form, &script::scene(case), script::groups(case))?;
         let interface = Interface::of(&compiler::spirv(&case.shaders)?[0])?;
         let numbers = |block: &str, member: &str| {
@@ -112,6 +171,27 @@ fn compute_shaders_are_right() {
             })?;
             let words = tools::words(bytes.get(offset.parse().expect("an offset")..)?);
             Some(words.into_iter().take(count).map(|bits| f32::from_bits(bits).into()).collect())
+        })
+    });
+}
+
+/// Their invocations part and meet in every way that structured control flow allows.
+#[test]
+fn random_programs_give_what_lavapipe_does() {
+    in_each_form((0..12).map(optimiser::programs::program), usize::MAX, |case, form| {
+        let scene = Scene::covering(1, 1).set("seed", &[-3.0]);
+        let expected = vulkan::dispatch(&compiler::spirv(&case.shaders)?[0], &scene, [1; 3])?.values;
+        let outputs = run(&case.shaders, form, &scene, [1; 3])?.buffers;
+        assert_eq!(outputs.len(), expected.len());
+        outputs.iter().try_for_each(|output| {
+            let place = format!("{}.{}", output.block.as_deref().unwrap_or_default(), output.name);
+            let found = Vec::from_iter(output.values().map(shaderlens_eval::to_f64));
+            let wanted = expected.get(&place).or(expected.get(&output.name));
+            if wanted == Some(&found) {
+                Ok(())
+            } else {
+                Err(format!("a result differs\n{place} is {found:?}, not {wanted:?}"))
+            }
         })
     });
 }

@@ -3,7 +3,7 @@
 //!
 //! A usual run takes samples of the corpora and of the random programs. The ignored tests take many more.
 
-mod programs;
+pub mod programs;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;

@@ -7,7 +7,7 @@ use shaderlens_judges::{Picture, Primitive, Scene, Suite, Verdict, gl, vulkan};
 use crate::compiler;
 
 const SIDE: u32 = 32;
-const SEEDS: [u64; 2] = [1, 2];
+pub const SEEDS: [u64; 2] = [1, 2];
 const IDENTITY: [f64; 16] = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0];
 
 /// Inputs whose seeded values would hide most of a picture, or be outside a built-in function's domain.
@@ -32,7 +32,7 @@ const SETTINGS: &[(&str, &[f64])] = &[
     ("u_clim", &[0.0, 1.0]),
 ];
 
-fn scene(case: &Case, seed: u64) -> Scene {
+pub fn scene(case: &Case, seed: u64) -> Scene {
     let mut scene =
         SETTINGS.iter().fold(Scene::seeded(SIDE, seed), |scene, (name, values)| scene.set(name, values));
     if case.name == "threejs.points" {

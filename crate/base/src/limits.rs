@@ -70,6 +70,9 @@ pub const RUN_STEPS: usize = 1 << 21;
 /// Scalars, vectors, matrices and textures in the interface of a program that the interpreter runs.
 pub const RUN_LEAVES: usize = 1 << 20;
 
+/// Textures that the interpreter binds to one program.
+pub const RUN_TEXTURES: usize = 4096;
+
 /// Places of undefined behaviour that one run reports.
 pub const FINDINGS: usize = 100;
 
@@ -87,9 +90,6 @@ pub const SPLIT_ACCESSES: u32 = 20_000;
 
 /// Values in all the phis that promoting variables makes.
 pub const PHI_OPERANDS: usize = 1 << 19;
-
-/// Textures that the interpreter binds to one program.
-pub const RUN_TEXTURES: usize = 4096;
 
 /// Pixels along a side of the page's preview, and of a picture that it takes as a texture.
 pub const PREVIEW_SIDE: u32 = 2048;

@@ -57,7 +57,7 @@ pub fn compile(arguments: &Compile) -> Result<(), Failure> {
     destination.write(&request, &compilation.shaders, format, &inputs)
 }
 
-fn report_diagnostics(compilation: &Compilation) -> Result<(), Failure> {
+pub fn report_diagnostics(compilation: &Compilation) -> Result<(), Failure> {
     report::diagnostics(&compilation.diagnostics, &compilation.sources);
     if compilation.has_errors() { Err(Failure::Shaders) } else { Ok(()) }
 }

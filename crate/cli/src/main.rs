@@ -8,6 +8,7 @@ mod marks;
 mod output;
 mod passes;
 mod report;
+mod run;
 mod share;
 mod terminal;
 mod trace;
@@ -38,6 +39,7 @@ fn run() -> ExitCode {
         Command::Check(arguments) => compile::check(&arguments),
         Command::Compile(arguments) => compile::compile(&arguments),
         Command::Passes { json } => passes::list(json),
+        Command::Run(arguments) => run::run(&arguments),
         Command::Share(arguments) => share::share(&arguments),
     };
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)

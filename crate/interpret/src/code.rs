@@ -58,7 +58,7 @@ pub enum Action {
     Demote,
     /// Copies the second argument, which is undefined where the first is true.
     Undefine(Cause),
-    /// Reports the lanes in which the argument is true.
+    /// Reports the lanes in which the argument is true, or for [`Cause::NotANumber`] in which it is that.
     Warn(Cause),
     /// Records the value of an instruction in the watched lane.
     Record(Id, Type),

@@ -122,7 +122,7 @@ pub enum Invocation {
 pub struct Settings {
     /// How floating-point numbers are computed.
     pub arithmetic: Arithmetic,
-    /// Whether to follow undefined values and look for NaNs, which takes about twice as long.
+    /// Whether to follow undefined values and look for NaNs, which takes about half as long again.
     pub checks: bool,
     /// The invocation whose values are recorded. Of a picture, only the tile with that pixel is then drawn.
     pub watch: Option<Invocation>,

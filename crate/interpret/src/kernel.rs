@@ -3,9 +3,9 @@
 //! They give the same bits as the evaluator, whose formulas they use wherever those vectorise.
 
 use shaderlens_builtins::Function;
-use shaderlens_eval::kernel::{Real, float, integer};
+use shaderlens_eval::kernel::{Real, float, integer, quick};
 
-use crate::lanes::{LANES, Lanes};
+use crate::lanes::{self, LANES, Lanes};
 
 /// How far Vulkan lets a result stray from the exact one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,9 +62,17 @@ words! {
     bool: |word| word != 0, |value| if value { u32::MAX } else { 0 };
 }
 
-/// Each row is a name, the operands, the accuracy unless it is exact, and what one lane computes.
+/// Each row is a name, the operands, the accuracy unless it is exact, and what one lane computes. After an
+/// arrow comes a slower formula for the lanes in which the first gives a NaN.
 macro_rules! kernels {
-    ($($name:ident($($operand:ident: $ty:ty),*) $($accuracy:ident)? = $result:expr;)*) => {$(
+    (@mend $out:ident, $operands:tt,) => {};
+    (@mend $out:ident, ($($operand:ident: $ty:ty),*), $general:expr) => {
+        for lane in lanes::each($out.nans()) {
+            $(let $operand = <$ty>::read($operand.0[lane]);)*
+            $out.0[lane] = Word::write($general);
+        }
+    };
+    ($($name:ident($($operand:ident: $ty:ty),*) $($accuracy:ident)? = $result:expr $(=> $general:expr)?;)*) => {$(
         pub const $name: Kernel = {
             fn run(out: &mut Lanes, first: &Lanes, second: &Lanes, third: &Lanes) {
                 let [$($operand,)* ..] = [first, second, third];
@@ -72,6 +80,7 @@ macro_rules! kernels {
                     $(let $operand = <$ty>::read($operand.0[lane]);)*
                     out.0[lane] = Word::write($result);
                 }
+                kernels!(@mend out, ($($operand: $ty),*), $($general)?);
             }
             Kernel { run, accuracy: [$(Accuracy::$accuracy,)? Accuracy::Exact][0] }
         };
@@ -103,19 +112,19 @@ kernels! {
     INVERSE_SQRT(x: f32) Approximate = elementary(Function::Inversesqrt, x);
     RADIANS(x: f32) Approximate = elementary(Function::Radians, x);
     DEGREES(x: f32) Approximate = elementary(Function::Degrees, x);
-    SIN(x: f32) Sine = elementary(Function::Sin, x);
-    COS(x: f32) Sine = elementary(Function::Cos, x);
+    SIN(x: f32) Sine = quick::sin(x.into()) as f32 => elementary(Function::Sin, x);
+    COS(x: f32) Sine = quick::cos(x.into()) as f32 => elementary(Function::Cos, x);
     TAN(x: f32) Sine = elementary(Function::Tan, x);
     ASIN(x: f32) Sine = elementary(Function::Asin, x);
     ACOS(x: f32) Sine = elementary(Function::Acos, x);
     ATAN(x: f32) Sine = elementary(Function::Atan, x);
     ATAN2(y: f32, x: f32) Sine = float::atan2(y, x);
     TANH(x: f32) Logarithm = elementary(Function::Tanh, x);
-    EXP(x: f32) Approximate = elementary(Function::Exp, x);
-    EXP2(x: f32) Approximate = elementary(Function::Exp2, x);
-    LOG(x: f32) Logarithm = elementary(Function::Log, x);
-    LOG2(x: f32) Logarithm = elementary(Function::Log2, x);
-    POW(x: f32, y: f32) Approximate = float::pow(x, y);
+    EXP(x: f32) Approximate = quick::exp(x.into()) as f32;
+    EXP2(x: f32) Approximate = quick::exp2(x.into()) as f32;
+    LOG(x: f32) Logarithm = quick::log(x.into()) as f32 => elementary(Function::Log, x);
+    LOG2(x: f32) Logarithm = quick::log2(x.into()) as f32 => elementary(Function::Log2, x);
+    POW(x: f32, y: f32) Approximate = quick::pow(x.into(), y.into()) as f32 => float::pow(x, y);
 
     EQUAL(x: f32, y: f32) = x == y;
     NOT_EQUAL(x: f32, y: f32) = x != y;

@@ -45,6 +45,17 @@ impl Lanes {
         self.0.as_chunks().0.iter().rfold(0, |mask, words| mask << 32 | Mask::from(half(words)))
     }
 
+    /// The lanes that hold a NaN. It is quick to find that there are none.
+    #[inline(never)]
+    pub fn nans(&self) -> Mask {
+        let flag = |word: u32| if f32::from_bits(word).is_nan() { u32::MAX } else { 0 };
+        if self.0.iter().fold(0, |any, &word| any | flag(word)) == 0 {
+            0
+        } else {
+            Self(self.0.map(flag)).mask()
+        }
+    }
+
     /// The word that all lanes of `mask` hold, if they agree. `expanded` is true in at least those lanes.
     pub fn common(&self, mask: Mask, expanded: &Self) -> Option<u32> {
         let first = self.0[mask.trailing_zeros() as usize % LANES];

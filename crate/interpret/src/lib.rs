@@ -14,6 +14,7 @@ mod kernel;
 mod lanes;
 mod machine;
 mod outcome;
+mod picture;
 mod resources;
 mod stage;
 mod texture;

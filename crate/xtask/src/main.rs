@@ -116,11 +116,15 @@ fn test_browser() -> Result<()> {
 fn bench(tables: &[&str]) -> Result<()> {
     let wants = |table| tables.is_empty() || tables.contains(&table);
     install::glslang()?;
-    if wants("wasm") {
+    if wants("wasm") || wants("preview") {
         wasm::build(Profile::Release)?;
     }
     if wants("process") || wants("memory") {
         cargo().args(["build", "--release", "--package", "shaderlens"]).run()?;
     }
-    cargo().args(["run", "--release", "--package", "shaderlens-bench", "--"]).args(tables).run()
+    cargo()
+        .args(["run", "--release", "--package", "shaderlens-bench", "--"])
+        .args(tables)
+        .env("GALLIUM_DRIVER", "softpipe")
+        .run()
 }

@@ -4,6 +4,7 @@
 mod compilers;
 mod glslang;
 mod in_process;
+mod interpreter;
 mod optimizer;
 mod process;
 mod scaling;
@@ -19,12 +20,14 @@ use crate::workload::Workloads;
 
 type Measure = fn(&Workloads);
 
-const TABLES: [(&str, Measure); 7] = [
+const TABLES: [(&str, Measure); 9] = [
     ("compile", in_process::print),
     ("optimiser", |_| optimizer::print()),
     ("process", process::print_times),
     ("memory", process::print_memory),
     ("wasm", wasm::print),
+    ("interpreter", |_| interpreter::print()),
+    ("preview", |_| interpreter::print_wasm()),
     ("stages", stages::print),
     ("scaling", |_| scaling::print()),
 ];

@@ -5,6 +5,7 @@ mod links;
 mod messages;
 mod output;
 mod passes;
+mod run;
 
 use std::io::Write;
 use std::path::PathBuf;

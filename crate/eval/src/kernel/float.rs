@@ -2,7 +2,7 @@
 
 use shaderlens_builtins::Function;
 
-use super::Real;
+use super::{Real, quick};
 
 /// The exact function that `function` rounds, if it takes one floating-point number and gives one.
 #[inline]
@@ -10,8 +10,8 @@ pub fn elementary(function: Function) -> Option<fn(f64) -> f64> {
     Some(match function {
         Function::Radians => f64::to_radians,
         Function::Degrees => f64::to_degrees,
-        Function::Sin => libm::sin,
-        Function::Cos => libm::cos,
+        Function::Sin => |x| or_else(quick::sin(x), || libm::sin(x)),
+        Function::Cos => |x| or_else(quick::cos(x), || libm::cos(x)),
         Function::Tan => libm::tan,
         Function::Asin => libm::asin,
         Function::Acos => libm::acos,
@@ -22,10 +22,10 @@ pub fn elementary(function: Function) -> Option<fn(f64) -> f64> {
         Function::Asinh => libm::asinh,
         Function::Acosh => libm::acosh,
         Function::Atanh => libm::atanh,
-        Function::Exp => libm::exp,
-        Function::Log => libm::log,
-        Function::Exp2 => |x| libm::pow(2.0, x),
-        Function::Log2 => libm::log2,
+        Function::Exp => quick::exp,
+        Function::Log => |x| or_else(quick::log(x), || libm::log(x)),
+        Function::Exp2 => quick::exp2,
+        Function::Log2 => |x| or_else(quick::log2(x), || libm::log2(x)),
         Function::Sqrt => f64::sqrt,
         Function::Inversesqrt => |x| 1.0 / x.sqrt(),
         Function::Abs => f64::abs,
@@ -40,6 +40,12 @@ pub fn elementary(function: Function) -> Option<fn(f64) -> f64> {
     })
 }
 
+/// What a function of [`quick`] gave, unless that is outside its range.
+#[inline]
+fn or_else(quick: f64, general: impl FnOnce() -> f64) -> f64 {
+    if quick.is_nan() { general() } else { quick }
+}
+
 /// `atan(y, x)`
 #[inline]
 pub fn atan2<R: Real>(y: R, x: R) -> R {
@@ -49,7 +55,7 @@ pub fn atan2<R: Real>(y: R, x: R) -> R {
 /// `pow(x, y)`
 #[inline]
 pub fn pow<R: Real>(x: R, y: R) -> R {
-    x.like(libm::pow(x.get(), y.get()))
+    x.like(or_else(quick::pow(x.get(), y.get()), || libm::pow(x.get(), y.get())))
 }
 
 /// `ldexp(x, exponent)`

@@ -3,6 +3,7 @@
 pub mod float;
 pub mod geometry;
 pub mod integer;
+pub mod quick;
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 

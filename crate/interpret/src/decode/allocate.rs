@@ -55,6 +55,19 @@ impl Decoder<'_> {
         Ok(Program { blocks, ..allocator.program })
     }
 
+    /// The fixed registers in which checks look for reads before writes. It is the copy that knows where such a read is.
+    fn find_unwritten(&self) -> Vec<bool> {
+        let mut registers = vec![false; self.program.registers];
+        for step in self.program.steps.iter().filter(|_| self.settings.checks) {
+            if let (Action::Undefine(_), &[Slot::Fixed(register)]) =
+                (step.action, &self.operands[step.results()])
+            {
+                registers[register as usize] = true;
+            }
+        }
+        registers
+    }
+
     /// Goes backwards, and also tells which steps are needed. A copy of a variable is not, if the variable stays
     /// the same for as long as the copy is used.
     fn find_last_uses(&self) -> (Vec<Temporary>, Vec<bool>) {
@@ -62,6 +75,7 @@ impl Decoder<'_> {
         let mut temporaries = vec![Temporary::default(); self.temporaries as usize];
         let mut is_needed = vec![false; steps.len()];
         let (mut next_writes, mut next_store) = (vec![usize::MAX; *registers], usize::MAX);
+        let may_be_unwritten = self.find_unwritten();
         let note_use = |temporaries: &mut [Temporary], slot: Slot, at| {
             if let Slot::Temporary(number) = slot {
                 temporaries[number as usize].last_use.get_or_insert(at);
@@ -84,9 +98,9 @@ impl Decoder<'_> {
                         Slot::Constant(_) => {}
                     }
                 }
-                // With checks, it is the copy that knows where an unwritten variable is read.
-                if let (Action::Copy, &[Slot::Temporary(copy)], &[Slot::Fixed(source)], false) =
-                    (step.action, results, arguments, self.settings.checks)
+                if let (Action::Copy, &[Slot::Temporary(copy)], &[Slot::Fixed(source)]) =
+                    (step.action, results, arguments)
+                    && !may_be_unwritten[source as usize]
                 {
                     let (copy, changes) =
                         (&mut temporaries[copy as usize], next_writes[source as usize].min(next_store));

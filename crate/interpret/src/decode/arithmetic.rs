@@ -38,7 +38,10 @@ impl Decoder<'_> {
             None => self.with_evaluator(call, operation, types, &arguments.concat())?,
         };
         let value = self.shorten(result, value);
-        if operation != Operation::Core(Op::Bitcast) {
+        // An exact operation only passes a NaN on, and bits that are read as one were never a number.
+        if operation != Operation::Core(Op::Bitcast)
+            && kernel_of(operation).is_none_or(|kernel| kernel.accuracy != Accuracy::Exact)
+        {
             self.look_for_nan(result, &value);
         }
         Ok(value)

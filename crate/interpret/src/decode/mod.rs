@@ -31,7 +31,7 @@ use self::types::Sizes;
 use self::uses::Uses;
 use crate::code::{Action, Program};
 use crate::resources::Resources;
-use crate::{Cause, Error, ErrorKind, Inputs, Settings, kernel, word};
+use crate::{Cause, Error, ErrorKind, Inputs, Settings, word};
 
 /// Where one word of a value is, before registers are allocated.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -268,10 +268,8 @@ impl Decoder<'_> {
     /// Reports the first NaN in `value`, if it has the type `ty` and checks are on.
     fn look_for_nan(&mut self, ty: Type, value: &[Slot]) {
         if self.settings.checks && word::scalar(ty) == Scalar::Float {
-            for &component in value {
-                let is_nan = self.apply(kernel::IS_NAN, &[component]);
-                self.warn(Cause::NotANumber, is_nan);
-            }
+            let may_be_nan = |word: &&Slot| word.known().is_none_or(|word| f32::from_bits(word).is_nan());
+            value.iter().filter(may_be_nan).for_each(|&word| self.warn(Cause::NotANumber, word));
         }
     }
 }

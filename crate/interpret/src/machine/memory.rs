@@ -10,12 +10,11 @@ use crate::lanes::{self, Lanes, Mask};
 use crate::{Cause, Sink};
 
 impl Batch<'_> {
-    /// The address that all running lanes have in `register`, if they agree and it is somewhere. Checks go lane by
-    /// lane in any case.
+    /// The address that all running lanes have in `register`, if they agree, and it is defined and somewhere.
     fn common_address(&mut self, register: u32) -> Option<u32> {
         self.expand();
         let common = self.registers[register as usize].common(self.active, &self.expanded);
-        common.filter(|&address| address != u32::MAX && self.shadow.is_none())
+        common.filter(|&address| address != u32::MAX && self.undefined(register, self.active) == 0)
     }
 
     /// The lanes of `mask` whose address is somewhere, each with it.
@@ -31,9 +30,16 @@ impl Batch<'_> {
         let (results, address) = (&operands[step.results()], operands[step.first_argument as usize]);
         if let Some(first) = self.common_address(address) {
             for (source, &result) in (first..).zip(results) {
-                match space {
-                    Space::Registers => self.copy(result, source),
-                    _ => self.registers[result as usize] = Lanes::splat(world.read(source as usize)),
+                if space == Space::Registers {
+                    self.copy(result, source);
+                    self.copy_origins(result, source, step);
+                } else {
+                    self.registers[result as usize] = Lanes::splat(world.read(source as usize));
+                    if let (Some(shadow), Some(Some(origin))) =
+                        (&mut self.shadow, world.origins.get(source as usize))
+                    {
+                        shadow.mark(result, self.active, origin.read_at(step.span));
+                    }
                 }
             }
             return;
@@ -65,7 +71,10 @@ impl Batch<'_> {
                 }
             }
         } else if let Some(first) = self.common_address(address) {
-            (first..).zip(values).for_each(|(target, &value)| self.assign(target, value));
+            for (target, &value) in (first..).zip(values) {
+                self.assign(target, value);
+                self.copy_origins(target, value, step);
+            }
         } else {
             for (lane, first) in self.addresses(address, self.active) {
                 for (target, &value) in (first..).zip(values) {

@@ -35,6 +35,13 @@ impl Shadow {
         Self { masks: vec![0; registers], origins: vec![None; registers] }
     }
 
+    /// Whether `step`, which has these results and arguments, can change what is undefined.
+    #[inline]
+    pub(super) fn concerns(&self, step: &Step, registers: &[u32]) -> bool {
+        let is_marked = |&register: &u32| self.masks[register as usize] != 0;
+        matches!(step.action, Action::Undefine(_)) || registers.iter().any(is_marked)
+    }
+
     fn get(&self, register: u32, lane: usize) -> Option<Origin> {
         let origins = self.origins[register as usize].as_ref();
         origins.filter(|_| self.masks[register as usize] >> lane & 1 != 0).map(|origins| origins[lane])
@@ -65,6 +72,7 @@ impl Shadow {
 
 impl Batch<'_> {
     /// Makes the results of `step`, which is about to run, undefined where what they depend on is.
+    #[inline(never)]
     pub(super) fn track(&mut self, step: &Step) {
         let (Some(shadow), operands, active) = (&mut self.shadow, &self.program.operands, self.active) else {
             return;
@@ -72,7 +80,9 @@ impl Batch<'_> {
         let arguments = &operands[step.arguments()];
         let is_clean = arguments.iter().all(|&argument| shadow.masks[argument as usize] & active == 0);
         for &result in &operands[step.results()] {
-            shadow.clear(result, active);
+            // A temporary holds nothing for the other lanes, and clearing those too keeps it off this path.
+            let is_masked = matches!(step.action, Action::Assign) && active != self.live;
+            shadow.clear(result, if is_masked { active } else { Mask::MAX });
             match (step.action, arguments) {
                 _ if is_clean => {}
                 (Action::Select, &[choice, yes, no]) => {
@@ -98,6 +108,14 @@ impl Batch<'_> {
                     Origin { cause, span: step.span },
                 );
             }
+        }
+    }
+
+    /// Makes the running lanes of `result` undefined just where those of `source` are.
+    pub(super) fn copy_origins(&mut self, result: u32, source: u32, step: &Step) {
+        if let Some(shadow) = &mut self.shadow {
+            shadow.clear(result, self.active);
+            shadow.spread(source, result, self.active, step, &|lane| lane);
         }
     }
 

@@ -42,10 +42,11 @@ impl Batch<'_> {
     pub(super) fn run_steps(&mut self, steps: &[Step], world: &mut World) {
         let operands = &self.program.operands;
         for step in steps {
-            if self.shadow.is_some() {
+            let own = &operands[step.first_result as usize..step.end as usize];
+            if self.shadow.as_ref().is_some_and(|shadow| shadow.concerns(step, own)) {
                 self.track(step);
             }
-            match (step.action, &operands[step.first_result as usize..step.end as usize]) {
+            match (step.action, own) {
                 (Action::Kernel(run), &[result, first, second, third]) => {
                     self.compute(run, result, [first, second, third])
                 }
@@ -54,6 +55,7 @@ impl Batch<'_> {
                 }
                 (Action::Assign, &[result, source]) => self.assign(result, source),
                 (Action::Copy | Action::Undefine(_), &[result, .., source]) => self.copy(result, source),
+                (Action::Warn(cause), &[register]) => self.warn(cause, register, step, world),
                 _ => self.run_rare(step, world),
             }
         }
@@ -118,14 +120,23 @@ impl Batch<'_> {
             }
             Action::Helpers => self.registers[results[0] as usize].set_to_mask(self.helpers),
             Action::Demote => self.helpers |= self.active,
-            Action::Warn(cause) => {
-                if let Some(lane) = lanes::each(first().mask() & self.active & !self.helpers).next() {
-                    let invocation = self.place.invocation(lane);
-                    world.outcome.report(Finding { cause, span: step.span, reached: None, invocation });
-                }
-            }
             Action::Record(id, ty) => self.record(id, ty, step, world),
-            Action::Kernel(_) | Action::Select | Action::Copy | Action::Assign | Action::Undefine(_) => {}
+            Action::Kernel(_)
+            | Action::Select
+            | Action::Copy
+            | Action::Assign
+            | Action::Undefine(_)
+            | Action::Warn(_) => {}
+        }
+    }
+
+    #[inline]
+    fn warn(&self, cause: Cause, register: u32, step: &Step, world: &mut World) {
+        let register = &self.registers[register as usize];
+        let lanes = if cause == Cause::NotANumber { register.nans() } else { register.mask() };
+        if let Some(lane) = lanes::each(lanes & self.active & !self.helpers).next() {
+            let invocation = self.place.invocation(lane);
+            world.outcome.report(Finding { cause, span: step.span, reached: None, invocation });
         }
     }
 

@@ -56,6 +56,7 @@ c_functions! {
         fn glGetProgramiv(u32, u32, *mut i32);
         fn glGetShaderInfoLog(u32, i32, *mut i32, *mut u8);
         fn glGetShaderiv(u32, u32, *mut i32);
+        fn glGetString(u32) -> *const c_char;
         fn glLinkProgram(u32);
         fn glPatchParameteri(u32, i32);
         fn glReadPixels(i32, i32, u32, u32, u32, u32, *mut c_void);

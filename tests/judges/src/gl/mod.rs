@@ -30,6 +30,14 @@ const POINTS: u32 = 0;
 const TRIANGLES: u32 = 4;
 const PATCHES: u32 = 0xe;
 
+/// The name of the driver that draws, which `GALLIUM_DRIVER` chooses.
+pub fn renderer() -> String {
+    const RENDERER: u32 = 0x1f01;
+    unsafe { std::ffi::CStr::from_ptr((api::enter(true).glGetString)(RENDERER)) }
+        .to_string_lossy()
+        .into_owned()
+}
+
 /// Checks that Mesa compiles and links a program. A lone fragment shader gets a vertex shader.
 pub fn link(shaders: &[Shader]) -> Verdict {
     Program::link(shaders).map(drop)
