@@ -73,6 +73,9 @@ pub const RUN_LEAVES: usize = 1 << 20;
 /// Textures that the interpreter binds to one program.
 pub const RUN_TEXTURES: usize = 4096;
 
+/// Pixels along a side of a picture that the command line takes as a texture.
+pub const RUN_TEXTURE_SIDE: u32 = 4096;
+
 /// Places of undefined behaviour that one run reports.
 pub const FINDINGS: usize = 100;
 

@@ -2,21 +2,20 @@
 
 use std::io::Cursor;
 
-use shaderlens_base::limits;
 use shaderlens_types::Image;
 
 use crate::{Outcome, Texture};
 
 impl Texture {
     /// The texture that [`from_rgba8`](Self::from_rgba8) makes of a PNG file, or in words why there is none.
-    pub fn from_png(image: Image, file: &[u8]) -> Result<Self, String> {
+    pub fn from_png(image: Image, file: &[u8], longest_side: u32) -> Result<Self, String> {
         let mut decoder = png::Decoder::new(Cursor::new(file));
         decoder
             .set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
         let mut reader = decoder.read_info().map_err(|error| error.to_string())?;
         let (width, height) = reader.info().size();
-        if (width as usize).saturating_mul(height as usize) > limits::RUN_BYTES / size_of::<[u32; 4]>() {
-            return Err(format!("its texels would take more than {} MiB", limits::RUN_BYTES >> 20));
+        if width.max(height) > longest_side {
+            return Err(format!("it has more than {longest_side} pixels a side"));
         }
         let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
         let frame = reader.next_frame(&mut bytes).map_err(|error| error.to_string())?;

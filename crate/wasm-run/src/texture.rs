@@ -1,6 +1,5 @@
 //! A preview's textures: from PNG files to the interpreter, and from there to WebGL.
 
-use std::io::Cursor;
 use std::sync::Arc;
 
 use base64::Engine;
@@ -49,22 +48,7 @@ impl Pictures {
 
 fn decode(base64: &str, image: Image) -> Result<Texture, String> {
     let file = STANDARD.decode(base64).map_err(|_| "it is not in base64")?;
-    let mut decoder = png::Decoder::new(Cursor::new(file));
-    decoder.set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
-    let mut reader = decoder.read_info().map_err(|error| error.to_string())?;
-    let (width, height) = reader.info().size();
-    if width.max(height) > limits::PREVIEW_SIDE {
-        return Err(format!("it has more than {} pixels a side", limits::PREVIEW_SIDE));
-    }
-    let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
-    let frame = reader.next_frame(&mut bytes).map_err(|error| error.to_string())?;
-    let rgba = |pixel: &[u8]| match *pixel {
-        [grey, alpha] => [grey, grey, grey, alpha],
-        _ => pixel.try_into().unwrap_or_default(),
-    };
-    let rows = bytes[..frame.buffer_size()].chunks(frame.line_size.max(1)).rev();
-    let texels: Vec<_> = rows.flat_map(|row| row.chunks(frame.color_type.samples())).flat_map(rgba).collect();
-    Ok(Texture::from_rgba8(image, [frame.width, frame.height], &texels))
+    Texture::from_png(image, &file, limits::PREVIEW_SIDE)
 }
 
 /// The texture that `job` has for the sampler `name`.

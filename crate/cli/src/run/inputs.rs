@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use shaderlens_base::closest_name;
+use shaderlens_base::{closest_name, limits};
 use shaderlens_interpret::{Filter, Inputs, Job, Leaf, Role, Texture, Wrap};
 use shaderlens_share::Preview;
 use shaderlens_types::Type;
@@ -75,7 +75,7 @@ pub fn gather(
 
 fn decode(leaf: &Leaf, file: &[u8]) -> Result<Texture, String> {
     let Type::Image(image) = leaf.ty else { return Err(format!("`{}` is no texture", leaf.name)) };
-    Texture::from_png(image, file)
+    Texture::from_png(image, file, limits::RUN_TEXTURE_SIDE)
 }
 
 /// `name` without its last index, if it ends with one.
