@@ -21,9 +21,11 @@ impl Entry<'_> {
         name.trim_start_matches("gl_").chars().filter(char::is_ascii_alphanumeric).collect()
     }
 
-    /// Its type as far as passes keep it: a `bool` may become a `uint`, and a rectangle a 2D texture.
+    /// Its type as far as passes keep it: a `bool` may become a `uint`, a rectangle a 2D texture, and a colour of
+    /// any size `gl_FragColor`.
     fn shape(&self) -> String {
-        format!("{} {} {}", self.kind, self.ty.components(), self.ty.scalar().is_some_and(|it| it.is_float()))
+        let components = if self.kind == "pixel" { 0 } else { self.ty.components() };
+        format!("{} {components} {}", self.kind, self.ty.scalar().is_some_and(|scalar| scalar.is_float()))
     }
 }
 

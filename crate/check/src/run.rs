@@ -45,8 +45,12 @@ pub fn job_like(
     let job = Job::new(modules, inputs, settings)?;
     let mut is_stale = false;
     let pairs = pair(&entries(earlier.interface()), &entries(job.interface()));
+    let mut origins = vec![None; job.interface().len()];
     for (old, position) in earlier.interface().iter().zip(pairs) {
-        let Some(new) = position.map(|position| &job.interface()[position]) else { continue };
+        position.into_iter().for_each(|position| origins[position] = Some(old));
+    }
+    for (new, origin) in job.interface().iter().zip(origins) {
+        let Some(old) = origin.or_else(|| twin(earlier, new)) else { continue };
         if old.role == Role::Texture {
             if let Some(texture) = earlier.texture(old).filter(|old| job.texture(new).as_ref() != Some(old)) {
                 inputs.textures.insert(new.name.clone(), texture);
@@ -60,6 +64,18 @@ pub fn job_like(
         }
     }
     if is_stale { Job::new(modules, inputs, settings) } else { Ok(job) }
+}
+
+/// The texture that `new` is a second name for. One that is used with two samplers becomes two uniforms in OpenGL,
+/// of which the second has a suffix.
+fn twin<'a>(earlier: &'a Job, new: &Leaf) -> Option<&'a Leaf> {
+    fn split(leaf: &Leaf) -> Option<(&str, &str)> {
+        (leaf.role == Role::Texture)
+            .then(|| leaf.name.split_at(leaf.name.find('[').unwrap_or(leaf.name.len())))
+    }
+    let (name, index) = split(new)?;
+    let is_origin = |old: &&Leaf| split(old).is_some_and(|old| name.starts_with(old.0) && index == old.1);
+    earlier.interface().iter().filter(is_origin).max_by_key(|old| old.name.len())
 }
 
 fn entries(leaves: &[Leaf]) -> Vec<Entry<'_>> {

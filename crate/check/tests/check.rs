@@ -209,6 +209,17 @@ fn inputs_and_outputs_meet_across_renaming_and_regrouping() {
 }
 
 #[test]
+fn a_texture_that_becomes_two_and_a_colour_that_grows_still_meet() {
+    let text = "#version 450
+        uniform sampler sharp, soft; uniform texture2D map; layout(location = 0) in vec2 uv; layout(location = 0) out float c;
+        void main() { c = texture(sampler2D(map, sharp), uv).x + texture(sampler2D(map, soft), uv).y; }";
+    let options =
+        Options { format: Some(Format::Glsl), glsl_version: Some(GlslVersion::Es100), ..Options::default() };
+    let all = verdicts(&[("a.frag", text)], &options);
+    assert!(all.len() > 2 && all.iter().all(|(_, verdict)| verdict.name() == "same"), "{all:#?}");
+}
+
+#[test]
 fn a_uniform_keeps_the_initialiser_that_its_block_cannot_hold() {
     let text = "#version 120\nuniform float scale = 0.75; void main() { gl_Position = vec4(scale); }";
     let all = verdicts(&[("a.vert", text)], &spirv(&[]));
