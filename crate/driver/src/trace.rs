@@ -7,7 +7,7 @@ use std::time::Duration;
 use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostics, Listing, Remark};
 use shaderlens_ir::Module;
-use shaderlens_passes::{Level, Pass};
+use shaderlens_passes::{Level, Pass, with_printed_precision};
 use shaderlens_print as print;
 
 use crate::compile::Driver;
@@ -180,6 +180,12 @@ impl Shader {
         })
     }
 
+    /// That tree as it will run. Where the output is text, a folded constant's precision is lost on the way.
+    pub fn tree_to_run(&self, step: usize) -> Option<Cow<'_, Ast>> {
+        let tree = self.tree_at(step)?;
+        Some(if self.listing().is_some() { with_printed_precision(tree) } else { Cow::Borrowed(tree) })
+    }
+
     /// The module after a step, if the shader is lowered by then.
     pub fn module_at(&self, step: usize) -> Option<&Module> {
         match self.snapshots(step).next()? {
@@ -200,8 +206,9 @@ impl Compilation {
     ) -> Option<Cow<'a, Module>> {
         match shader.snapshots(step).next()? {
             Snapshot::Tree(_) if matches!(self.failure, Some(Phase::Compile | Phase::Link)) => None,
-            Snapshot::Tree(tree) => {
-                shaderlens_lower::lower(tree, &Default::default(), diagnostics).map(Cow::Owned)
+            Snapshot::Tree(_) => {
+                let tree = shader.tree_to_run(step)?;
+                shaderlens_lower::lower(&tree, &Default::default(), diagnostics).map(Cow::Owned)
             }
             Snapshot::Module(module) => Some(Cow::Borrowed(module)),
         }

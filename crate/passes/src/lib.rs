@@ -30,3 +30,4 @@ pub use preset::{PRESETS, Preset};
 pub use registry::PASSES;
 pub use target::{Format, GlslVersion, Target, Targets};
 pub use verify::{Violation, verify};
+pub use workaround::with_printed_precision;

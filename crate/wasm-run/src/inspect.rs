@@ -37,8 +37,9 @@ pub fn pixel(
     let of_module = module.map(|module| Ok((module, watch(&modules)?))).transpose()?;
 
     let mut diagnostics = Diagnostics::default();
-    let tree =
-        shader.tree_at(step).and_then(|tree| shaderlens_lower::lower_for_watching(tree, &mut diagnostics));
+    let tree = shader
+        .tree_to_run(step)
+        .and_then(|tree| shaderlens_lower::lower_for_watching(&tree, &mut diagnostics));
     let tree = tree.ok_or_else(|| refusal(&diagnostics)).map_err(compiled.refusal())?;
     modules.pop();
     modules.push(Cow::Borrowed(&tree));

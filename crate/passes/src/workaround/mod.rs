@@ -13,6 +13,7 @@ mod unfold_short_circuits;
 pub(crate) use add_and_true_to_loops::add_and_true_to_loops;
 pub(crate) use emulate_builtins::emulate_builtins;
 pub(crate) use record_constant_precision::record_constant_precision;
+pub use record_constant_precision::with_printed_precision;
 pub(crate) use remove_dynamic_indexing::remove_dynamic_indexing;
 pub(crate) use rewrite_texel_fetch_offset::rewrite_texel_fetch_offset;
 pub(crate) use scalarize_constructors::scalarize_constructors;

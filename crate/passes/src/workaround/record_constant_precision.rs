@@ -5,6 +5,8 @@
 //! operation takes its precision count, so nothing happens in plain assignments, initialisers, indices, labels, the
 //! arguments of the user's functions, or texture coordinates.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 use shaderlens_ast::{Ast, Constness, ExprId, ExprKind, VariableId};
 use shaderlens_base::Arena;
@@ -41,6 +43,25 @@ pub(crate) fn record_constant_precision(ast: &mut Ast, context: &mut Context<'_>
     }
     insert_first(ast, &declarations);
     !declarations.is_empty()
+}
+
+/// `ast` with the precisions that a reader of its text works out: lower, wherever this pass has work left to do.
+pub fn with_printed_precision(ast: &Ast) -> Cow<'_, Ast> {
+    if !ast.exprs.ids().any(|expr| has_lost_precision(ast, expr)) {
+        return Cow::Borrowed(ast);
+    }
+    let mut printed = ast.clone();
+    for expr in find_exprs(ast, &mut |_| true).into_iter().rev() {
+        let mut sources = operands(ast, expr);
+        keep_precision_sources(ast, expr, &mut sources);
+        let highest = |tree: &Ast| sources.iter().map(|&operand| tree.own_precision(operand)).max().flatten();
+        if has_lost_precision(ast, expr) {
+            printed[expr].precision = None;
+        } else if ast.own_precision(expr).is_some() && highest(&printed) < highest(ast) {
+            printed[expr].precision = highest(&printed);
+        }
+    }
+    Cow::Owned(printed)
 }
 
 fn bits(value: &Value) -> u64 {
