@@ -28,6 +28,7 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
             color = 0.5 + 0.5 * normalAt(p);
             break;
         }
+        if (gap > 10.0) break;
         p += ray * gap;
     }
     fragColor = vec4(sqrt(color), 1.0);

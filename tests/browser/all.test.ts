@@ -4,6 +4,7 @@ import "./editing";
 import "./pointing";
 import "./passes";
 import "./panels";
+import "./running";
 import "./files";
 import "./drafts";
 import "./links";

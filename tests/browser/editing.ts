@@ -90,7 +90,11 @@ describe("editing", () => {
   });
 
   test("every example has only the problems that it means to show", async () => {
-    const meant: Partial<Record<string, number>> = { "mistakes.frag": 4, "hardening.frag": 1 };
+    const meant: Partial<Record<string, number>> = {
+      "mistakes.frag": 4,
+      "hardening.frag": 1,
+      "undefined.frag": 1,
+    };
     const index = readFileSync(path.join(ROOT, "public/examples/index.json"), "utf8");
     const page = await visit();
     for (const { title, files } of JSON.parse(index) as { title: string; files: string[] }[]) {

@@ -1,17 +1,24 @@
 /** The page: its header, and the panes side by side or, in a narrow window, one at a time. */
 
-import { useSignal, useSignalEffect } from "@preact/signals";
+import { computed, useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { Header } from "./header/Header";
 import { BottomPanel, ProblemCount } from "./panes/BottomPanel";
 import { OutputPane } from "./panes/OutputPane";
 import { PassesPane } from "./panes/PassesPane";
 import { SourcePane } from "./panes/SourcePane";
-import { TreePane } from "./panes/TreePane";
+import { StructurePane } from "./panes/StructurePane";
 import { frontPane, type PaneName } from "./state/layout";
-import { columns, DEFAULT_COLUMNS, isPanelOpen, panelTop } from "./state/preferences";
+import {
+  columns,
+  DEFAULT_COLUMNS,
+  FLOW_COLUMNS,
+  isPanelOpen,
+  panelTop,
+  previewTop,
+} from "./state/preferences";
 import { isBusy } from "./state/results";
-import { panel } from "./state/workspace";
+import { type Panel, panel, structure } from "./state/workspace";
 import { DropZone } from "./DropZone";
 import { Notices } from "./Notices";
 import { Splitter } from "./widgets/Splitter";
@@ -22,18 +29,32 @@ const NARROWEST = 0.08;
 /** Milliseconds of compiling after which the page shows that it is busy. */
 const NOTICEABLE = 300;
 
-const PANES: Tab<PaneName>[] = [
+/** Where the line above the panel is at first. Tables need more room than a few problems, and pictures more still. */
+const PANEL_TOPS: Record<Panel, number> = {
+  problems: 0.8,
+  preview: 0.57,
+  counts: 0.7,
+  reflection: 0.7,
+  angle: 0.7,
+};
+
+const PANES: Tab<PaneName | "preview">[] = [
   { value: "source", label: "Source" },
   { value: "tree", label: "AST" },
   { value: "passes", label: "Passes" },
   { value: "output", label: "Output" },
+  { value: "preview", label: "Preview" },
   { value: "panel", label: ["Problems", <ProblemCount />] },
 ];
 
+const columnEdges = computed(
+  () => columns.value ?? (structure.value === "flow" ? FLOW_COLUMNS : DEFAULT_COLUMNS),
+);
+
 export function App(): JSX.Element {
-  // Tables and code need more room than a few problems do.
-  const top = panelTop.value ?? (panel.value === "problems" ? 0.8 : 0.7);
-  const edges = [0, ...columns.value, 1];
+  const movedTop = panel.value === "preview" ? previewTop : panelTop;
+  const top = movedTop.value ?? PANEL_TOPS[panel.value];
+  const edges = [0, ...columnEdges.value, 1];
   const widths = edges.slice(1).map((edge, index) => `minmax(0, ${100 * (edge - (edges[index] ?? 0))}fr)`);
   return (
     <>
@@ -46,7 +67,7 @@ export function App(): JSX.Element {
         <Progress />
         <SourcePane />
         <ColumnSplitter index={0} label="Between source and AST" />
-        <TreePane />
+        <StructurePane />
         <ColumnSplitter index={1} label="Between AST and passes" />
         <PassesPane />
         <ColumnSplitter index={2} label="Between passes and output" />
@@ -56,10 +77,10 @@ export function App(): JSX.Element {
           orientation="horizontal"
           position={top}
           onMove={(position) => {
-            panelTop.value = between(0, position, 1);
+            movedTop.value = between(0, position, 1);
             isPanelOpen.value = true;
           }}
-          onReset={() => (panelTop.value = null)}
+          onReset={() => (movedTop.value = null)}
         />
         <BottomPanel />
       </main>
@@ -68,14 +89,21 @@ export function App(): JSX.Element {
           label="Pane"
           look="tabs"
           tabs={PANES}
-          chosen={frontPane.value}
-          onChoose={(pane) => (frontPane.value = pane)}
+          chosen={frontPane.value === "panel" && panel.value === "preview" ? "preview" : frontPane.value}
+          onChoose={bringForward}
         />
       </nav>
       <Notices />
       <DropZone />
     </>
   );
+}
+
+/** The preview is one of the panel's tabs, but would be hard to find there on a phone. */
+function bringForward(pane: PaneName | "preview"): void {
+  frontPane.value = pane === "preview" ? "panel" : pane;
+  if (pane === "preview") panel.value = "preview";
+  else if (pane === "panel" && panel.value === "preview") panel.value = "problems";
 }
 
 function Progress(): JSX.Element | null {
@@ -93,7 +121,7 @@ function between(low: number, position: number, high: number): number {
 }
 
 function ColumnSplitter({ index, label }: { index: number; label: string }): JSX.Element {
-  const edges = columns.value;
+  const edges = columnEdges.value;
   return (
     <Splitter
       label={label}
@@ -102,7 +130,7 @@ function ColumnSplitter({ index, label }: { index: number; label: string }): JSX
       onMove={(position) =>
         (columns.value = edges.with(index, between(edges[index - 1] ?? 0, position, edges[index + 1] ?? 1)))
       }
-      onReset={() => (columns.value = DEFAULT_COLUMNS)}
+      onReset={() => (columns.value = null)}
     />
   );
 }

@@ -1,8 +1,9 @@
-/** Opens the files that are dropped anywhere on the page. */
+/** Opens the files that are dropped anywhere on the page. An image becomes a texture. */
 
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { dropImage } from "./preview/images";
 import { openFiles } from "./state/opening";
 import { readFiles } from "./state/transfer";
 
@@ -16,8 +17,14 @@ export function DropZone(): JSX.Element | null {
         // The editor would otherwise paste the files' text.
         event.preventDefault();
         event.stopPropagation();
-        isOver.value = type === "dragover" || (type === "dragleave" && event.relatedTarget !== null);
-        if (type === "drop") void readFiles(event.dataTransfer.files).then(openFiles);
+        const { items, files } = event.dataTransfer;
+        const isImage = [...items].every((item) => item.kind !== "file" || item.type.startsWith("image/"));
+        // An image is aimed at one texture, so nothing may cover the page.
+        isOver.value =
+          !isImage && (type === "dragover" || (type === "dragleave" && event.relatedTarget !== null));
+        if (type !== "drop") return;
+        if (isImage && files[0]) dropImage(files[0], event.target);
+        else void readFiles(files).then(openFiles);
       };
       addEventListener(type, handle, { capture: true, signal: listening.signal });
     };

@@ -4,12 +4,19 @@ import { render } from "preact";
 import { App } from "./App";
 import { stepWithKey } from "./panes/PassesPane";
 import { keepSaving } from "./state/autosave";
+import { keepChecking } from "./state/marks";
 import { followAddress } from "./state/opening";
+import { keepDrawing } from "./state/pictures";
 import { theme } from "./state/preferences";
 import { keepCompiling } from "./state/results";
+import { keepSubject } from "./state/subject";
+import { keepInspecting } from "./state/values";
 import "./styles/theme.css";
 import "./styles/widgets.css";
 import "./styles/layout.css";
+import "./styles/check.css";
+import "./styles/preview.css";
+import "./styles/flow.css";
 import "./styles/panes.css";
 
 theme.subscribe((chosen) => (document.documentElement.dataset.theme = chosen));
@@ -18,4 +25,8 @@ addEventListener("keydown", (event) => event.target === document.body && stepWit
 followAddress();
 keepCompiling();
 keepSaving();
+keepSubject();
+keepChecking();
+keepDrawing();
+keepInspecting();
 render(<App />, document.body);

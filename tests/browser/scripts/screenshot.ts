@@ -2,6 +2,7 @@
 
 import path from "node:path";
 import { Playground } from "../support/Playground";
+import { canvas } from "../support/preview";
 import { openSite, ROOT } from "../support/site";
 
 const site = await openSite();
@@ -11,10 +12,16 @@ const profile = await site.browser.newContext({
   colorScheme: "dark",
 });
 const page = await Playground.open(profile, site.url);
-await page.click("Reflection", "tab");
-await page.chooseStep("fold-constants");
-await page.click("Result", "tab");
-await page.word("pow").click();
+await page.openExample("Shadertoy");
+await page.notices.getByRole("button").last().click();
+await page.click("Optimise", "checkbox");
+await page.click("Hide passes that changed nothing");
+await page.panel.getByLabel("Time in seconds").fill("2");
+await canvas(page, "Output").waitFor();
+await canvas(page, "Interpreter").click({ position: { x: 145, y: 115 } });
+await page.tree.locator(".value").first().waitFor();
+await page.word("scene").last().click();
+await page.passes.getByText(/^Same results/).waitFor();
 await page.page.mouse.move(0, 0);
 await page.page.screenshot({ path: path.join(ROOT, "docs/screenshot.png") });
 await site.close();

@@ -105,7 +105,7 @@ export class Playground {
   }
 
   async chooseStep(name: string): Promise<void> {
-    await this.passes.locator(".step").getByText(name, { exact: true }).click();
+    await this.passes.locator(".step").getByText(name, { exact: true }).first().click();
     await this.settle();
   }
 

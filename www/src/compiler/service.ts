@@ -5,6 +5,7 @@
 import { catalog, commandLine, Compiler, decodeLink, encodeLink } from "../../wasm/shaderlens_core";
 import type {
   Catalog,
+  FlowGraph,
   Link,
   Listing,
   Options,
@@ -12,7 +13,6 @@ import type {
   Reflection,
   ShaderSummary,
   Summary,
-  View,
 } from "../generated/compiler";
 
 export type OutputView = "result" | "step" | "diff";
@@ -30,10 +30,14 @@ export interface Query {
   step: StepName;
   output: OutputView;
   wantsReflection: boolean;
+  wantsFlow: boolean;
+  wantsCounts: boolean;
 }
 
 export interface Report {
   summary: Summary;
+  /** Those of the options that apply to the target. */
+  options: Options;
   shader?: ShaderSummary;
   /** The position of the query's step among the shader's, unless it did not run. */
   step?: number;
@@ -44,12 +48,16 @@ export interface Report {
   changes?: (Uint32Array | undefined)[];
   output?: Listing;
   reflection?: Reflection;
+  /** At the query's step if that is on the IR, or else at the first that is. */
+  flow?: { step: number; graphs: FlowGraph[]; text: Listing };
+  /** For each step, the instructions after it. */
+  counts?: (number | undefined)[];
 }
 
 export class Service {
   readonly #compiler = new Compiler();
   readonly #catalog = catalog();
-  #last: { json: string; summary: Summary } | undefined;
+  #last: { json: string; summary: Summary; options: Options } | undefined;
 
   catalog(): Catalog {
     return this.#catalog;
@@ -61,18 +69,20 @@ export class Service {
 
   inspect(program: Program, query: Query): Report {
     const compiler = this.#compiler;
-    const summary = this.#compile(program);
+    const { summary, options } = this.#compile(program);
     const wanted = query.files.flatMap((file) => summary.shaders.filter((shader) => shader.file === file));
     const shader = wanted[0] ?? summary.shaders[0];
-    if (!shader) return { summary };
+    if (!shader) return { summary, options };
 
     const { file, steps } = shader;
     const namesakes = steps.flatMap(({ name }, index) => (name === query.step.name ? [index] : []));
     const step = namesakes[query.step.repeat];
-    const report: Report = { summary, shader, step, tree: compiler.tree(file, step ?? 0) };
+    const report: Report = { summary, options, shader, step, tree: compiler.tree(file, step ?? 0) };
     if (summary.failed) return report;
 
     if (query.wantsReflection) report.reflection = compiler.reflection(file);
+    if (query.wantsCounts) report.counts = compiler.instructionCounts(file);
+    if (query.wantsFlow) report.flow = this.#flow(shader, step ?? 0);
     const remarks = steps.map(({ remarkCount }, index) =>
       remarkCount > 0 ? compiler.remarks(file, index) : undefined,
     );
@@ -96,29 +106,38 @@ export class Service {
   }
 
   stageOf(program: Program): string | undefined {
-    return this.#compile(program).shaders[0]?.stage;
+    return this.#compile(program).summary.shaders[0]?.stage;
   }
 
   hash(program: Program): string | undefined {
-    return this.#compile(program).hash;
+    return this.#compile(program).summary.hash;
   }
 
   /** The link's fragment, without its `#`. */
-  encodeLink(program: Program, view: View, hash: string | undefined): string {
-    return encodeLink({ program: this.#forTarget(program), view, hash, compiler: this.#catalog.version });
+  encodeLink(link: Link): string {
+    const whole = { ...link, program: this.#forTarget(link.program), compiler: this.#catalog.version };
+    return encodeLink(JSON.parse(JSON.stringify(whole)) as Link);
   }
 
   commandLine(program: Program): string {
     return commandLine(this.#forTarget(program));
   }
 
-  #compile(program: Program): Summary {
+  #flow({ file, steps }: ShaderSummary, from: number): Report["flow"] {
+    const step = steps.findIndex(({ level }, index) => level === "ir" && index >= from);
+    if (step < 0) return undefined;
+    const [graphs, text] = [this.#compiler.flow(file, step), this.#compiler.text(file, step)];
+    return graphs && text && { step, graphs, text };
+  }
+
+  #compile(program: Program): Pick<Report, "summary" | "options"> {
     const json = JSON.stringify(program);
     if (this.#last?.json !== json) {
       this.#last = undefined;
-      this.#last = { json, summary: this.#compiler.compile(this.#forTarget(program)) };
+      const accepted = this.#forTarget(program);
+      this.#last = { json, summary: this.#compiler.compile(accepted), options: accepted.options };
     }
-    return this.#last.summary;
+    return this.#last;
   }
 
   /**

@@ -2,6 +2,11 @@
 
 let context: WebGL2RenderingContext | null = null;
 
+/** WebGL knows an extension in a shader only once the page has asked for it. */
+export function enableExtensions(gl: WebGL2RenderingContext, source: string): void {
+  for (const [, name = ""] of source.matchAll(/#\s*extension\s+GL_(\w+)/g)) gl.getExtension(name);
+}
+
 /** The translation, or the browser's errors. Throws when the browser will not say. */
 export function translateInBrowser(
   stage: "vert" | "frag",
@@ -11,7 +16,7 @@ export function translateInBrowser(
   const shader = context?.createShader(stage === "vert" ? context.VERTEX_SHADER : context.FRAGMENT_SHADER);
   if (!context || !shader) throw new Error("This browser has no WebGL 2");
   try {
-    for (const [, name = ""] of source.matchAll(/#\s*extension\s+GL_(\w+)/g)) context.getExtension(name);
+    enableExtensions(context, source);
     context.shaderSource(shader, source);
     context.compileShader(shader);
     if (!context.getShaderParameter(shader, context.COMPILE_STATUS)) {

@@ -2,12 +2,14 @@
 
 import { syntaxTree } from "@codemirror/language";
 import type { EditorState, Extension } from "@codemirror/state";
-import { EditorView } from "@codemirror/view";
+import { EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
 import type { SourceRange } from "../generated/compiler";
 import { isSameRange } from "../listing/Listing";
+import { valueLines } from "../panes/Values";
 import { output, tree } from "../state/listings";
 import { point, select } from "../state/pointing";
 import { isStale } from "../state/results";
+import { hasValues, valuesOf } from "../state/values";
 import { activeIndex } from "../state/workspace";
 
 /** The range of the innermost node over the character at `offset`. Spaces and comments are in none. */
@@ -41,7 +43,23 @@ function selectedRange(state: EditorState): SourceRange | undefined {
   return endsWord ? nodeAt(state, from - 1) : (nodeAt(state, from) ?? nodeAt(state, from - 1));
 }
 
+/** What the expression under the mouse was at the chosen pixel. */
+function valuesTooltip({ state }: EditorView, caret: number, side: number): Tooltip | null {
+  const offset = side < 0 ? caret - 1 : caret;
+  const observed = hasValues.value ? valuesOf(nodeAt(state, offset)) : undefined;
+  if (!observed) return null;
+  const { from, to } = state.wordAt(offset) ?? { from: offset, to: offset + 1 };
+  const content = { className: "values", textContent: valueLines(observed) };
+  return {
+    pos: from,
+    end: to,
+    above: true,
+    create: () => ({ dom: Object.assign(document.createElement("pre"), content) }),
+  };
+}
+
 export const pointer: Extension = [
+  hoverTooltip(valuesTooltip, { hoverTime: 80, hideOnChange: true }),
   EditorView.domEventObservers({
     mousemove(event, view) {
       if (event.buttons === 0) point(nodeUnder(event, view));

@@ -47,6 +47,12 @@ export const theme = EditorView.theme({
     borderRadius: "8px",
     boxShadow: "var(--shadow)",
   },
+  ".values": {
+    margin: 0,
+    padding: "4px 10px",
+    font: "var(--code-size) / 18px var(--mono)",
+    whiteSpace: "pre-wrap",
+  },
   ".cm-diagnostic": { maxWidth: "480px", padding: "8px 12px", borderLeft: "3px solid var(--severity)" },
   ".cm-diagnostic code": { font: "var(--code-size) var(--mono)", color: "var(--function)" },
   ".cm-diagnosticAction": { ...control, display: "block", margin: "6px 0 0" },

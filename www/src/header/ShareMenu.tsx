@@ -25,10 +25,10 @@ export function ShareMenu(): JSX.Element {
 }
 
 async function makeLink(): Promise<string> {
-  const { program, view } = work.value;
+  const { program, view, preview } = work.value;
   // A shader that hangs or traps the compiler is the very one to share, so it is not compiled again here.
   const hash = latest.value && (await call("hash", [program]).catch(() => undefined));
-  return new URL(`#${await call("encodeLink", [program, view, hash])}`, location.href).href;
+  return new URL(`#${await call("encodeLink", [{ program, view, preview, hash }])}`, location.href).href;
 }
 
 function ShareForm(): JSX.Element {
@@ -48,7 +48,7 @@ function ShareForm(): JSX.Element {
     <div class="form">
       <CopyField label="Link" text={link.value} description="the link" />
       <p class="hint whole">
-        It holds the sources, the options, the step and the selection
+        It holds the sources, the options, the step, the selection and the preview’s inputs
         {link.value && `, in ${counted(link.value.length, "character")}`}. Nothing is sent to a server.
       </p>
       <CopyField label="Command" text={command.value} description="the command" />

@@ -31,6 +31,7 @@ export class Code {
   readonly isDiff: boolean;
   /** The start and the end of each GLSL comment in turn, as one may span rows. */
   readonly #comments: number[] = [];
+  #newLines: (number | undefined)[] | undefined;
 
   constructor(printed: Printed, language: Language, isDiff: boolean) {
     this.listing = new Listing(printed);
@@ -69,6 +70,13 @@ export class Code {
     };
   }
 
+  /** The line, from 0, that starts at `row`. In a diff it is the line of the new text, if it has one. */
+  lineAt(row: number): number | undefined {
+    const { number, firstRow } = this.rows.line(row);
+    if (row !== firstRow) return undefined;
+    return this.isDiff ? (this.#newLines ??= newLines(this.listing.text))[number - 1] : number - 1;
+  }
+
   /** Their starts are columns in the row's text. */
   tokens({ start, text }: CodeRow): Token[] {
     const tokens: Token[] = [];
@@ -89,4 +97,13 @@ export class Code {
     const boundary = lastAtMost(this.#comments, offset);
     return boundary % 2 === 0 ? this.#comments[boundary + 1] : undefined;
   }
+}
+
+/** For each line of a unified diff, its line in the new text. */
+function newLines(diff: string): (number | undefined)[] {
+  let next = 0;
+  return diff.split("\n").map((line) => {
+    if (line.startsWith("@")) next = Number(/\+(\d+)/.exec(line)?.[1]) - 1;
+    return /^[ +]/.test(line) ? next++ : undefined;
+  });
 }

@@ -1,6 +1,7 @@
 /** The panel under the four panes. */
 
 import type { JSX } from "preact";
+import { PreviewPanel } from "../preview/PreviewPanel";
 import { frontPane } from "../state/layout";
 import { isPanelOpen } from "../state/preferences";
 import { errorCount, problems } from "../state/results";
@@ -8,18 +9,23 @@ import { type Panel, panel } from "../state/workspace";
 import { IconButton } from "../widgets/Icon";
 import { type Tab, Tabs } from "../widgets/Tabs";
 import { AnglePanel } from "./AnglePanel";
+import { CountsPanel } from "./CountsPanel";
 import { Pane } from "./Pane";
 import { ProblemsPanel } from "./ProblemsPanel";
 import { ReflectionPanel } from "./ReflectionPanel";
 
 const PANELS: Record<Panel, () => JSX.Element | null> = {
   problems: ProblemsPanel,
+  preview: PreviewPanel,
+  counts: CountsPanel,
   reflection: ReflectionPanel,
   angle: AnglePanel,
 };
 
 const TABS: Tab<Panel>[] = [
   { value: "problems", label: ["Problems", <ProblemCount />] },
+  { value: "preview", label: "Preview" },
+  { value: "counts", label: "Instruction count" },
   { value: "reflection", label: "Reflection" },
   { value: "angle", label: "This browser’s ANGLE" },
 ];

@@ -3,16 +3,21 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { SourceRange } from "../generated/compiler";
+import type { Observed } from "../generated/runner";
 import type { Code } from "../listing/Code";
 import { litClass, type Piece, piecesOver } from "../listing/Listing";
 import type { Token } from "../listing/syntax";
 import { isPointing, lit, point, select } from "../state/pointing";
+import { instructionValues } from "../state/values";
 import { Memo } from "../widgets/Memo";
 import { numberAt, type RowAttributes, VirtualList } from "../widgets/VirtualList";
 import { useCursor } from "./Pane";
+import { ValueChip } from "./Values";
 
 /** Characters that the padding around the margin and the text takes. */
 const PADDING = 5;
+/** Characters that let the longest row be scrolled out from under its value. */
+const VALUE_ROOM = 28;
 
 interface CodeRowsProps {
   label: string;
@@ -46,6 +51,9 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
     cursor.value = { row, nearby: true };
     if (isLinked) select(sourceOf(row, column), "output");
   };
+  const values = isLinked ? instructionValues.value : undefined;
+  const observedAt = (row: number): Observed | undefined =>
+    values?.size ? values.get(code.lineAt(row)) : undefined;
   const pointedAt = isPointing.value ? code.leadingOffset(pieces) : undefined;
   const marginWidth = code.isDiff ? 1 : String(rows.count).length;
 
@@ -65,7 +73,7 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
         role="listbox"
         class={`code ${code.language}`}
         count={rows.count}
-        columns={rows.columns + marginWidth + PADDING}
+        columns={rows.columns + marginWidth + PADDING + (values?.size ? VALUE_ROOM : 0)}
         cursor={cursor.value}
         glimpse={pointedAt === undefined ? undefined : rows.at(pointedAt)}
         onMove={moveTo}
@@ -73,14 +81,21 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
         {(visible) => {
           const first = visible[0]?.["data-row"] ?? 0;
           const inView = piecesOver(pieces, rows.start(first), rows.start(first + visible.length));
-          return visible.map((attributes) => renderRow(code, attributes, inView));
+          return visible.map((attributes) =>
+            renderRow(code, attributes, inView, observedAt(attributes["data-row"])),
+          );
         }}
       </VirtualList>
     </div>
   );
 }
 
-function renderRow(code: Code, { key, ...attributes }: RowAttributes, inView: readonly Piece[]): JSX.Element {
+function renderRow(
+  code: Code,
+  { key, ...attributes }: RowAttributes,
+  inView: readonly Piece[],
+  observed: Observed | undefined,
+): JSX.Element {
   const row = code.row(attributes["data-row"]);
   const { margin, change = "", start, text } = row;
   const pieces = piecesOver(inView, start, start + text.length);
@@ -108,12 +123,14 @@ function renderRow(code: Code, { key, ...attributes }: RowAttributes, inView: re
         text,
         row.startsInComment,
         litColumns,
+        observed,
       ]}
     >
       {() => (
         <div {...attributes} class={`row ${change} ${isByRow ? litClass(pieces) : ""}`} role="option">
           <span class="margin" data-text={margin} />
           {code.tokens(row).map(renderToken)}
+          {observed && <ValueChip observed={observed} />}
         </div>
       )}
     </Memo>

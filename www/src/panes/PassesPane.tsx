@@ -4,8 +4,10 @@ import { computed } from "@preact/signals";
 import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { StepSummary } from "../generated/compiler";
+import type { Mark } from "../generated/runner";
 import { overlaps } from "../listing/Listing";
 import { changes } from "../state/listings";
+import { markOf } from "../state/marks";
 import {
   canOptimize,
   choosePreset,
@@ -26,7 +28,9 @@ import { IconButton } from "../widgets/Icon";
 import { rowAfterKey } from "../widgets/keys";
 import { Memo } from "../widgets/Memo";
 import { Select } from "../widgets/Select";
-import { counted } from "../widgets/text";
+import { Switch } from "../widgets/Switch";
+import { counted, signed } from "../widgets/text";
+import { CheckSummary, Sign } from "./Marks";
 import { Pane } from "./Pane";
 import { StepDetails } from "./StepDetails";
 
@@ -45,14 +49,12 @@ export function PassesPane(): JSX.Element {
       <h2>Passes</h2>
       <span class="spacer" />
       {canOptimize.value && (
-        <label class="switch" title="Run the optimiser, as -O does">
-          <input
-            type="checkbox"
-            checked={options.value.optimize ?? false}
-            onChange={(event) => setOptions({ optimize: event.currentTarget.checked })}
-          />
-          Optimise{" "}
-        </label>
+        <Switch
+          label="Optimise"
+          title="Run the optimiser, as -O does"
+          isOn={options.value.optimize ?? false}
+          onChange={(optimize) => setOptions({ optimize })}
+        />
       )}
       <IconButton
         icon="filter"
@@ -64,6 +66,7 @@ export function PassesPane(): JSX.Element {
   );
   return (
     <Pane name="passes" label="Passes" header={header} footer={<Presets />}>
+      <CheckSummary />
       <StepList />
       <StepDetails />
     </Pane>
@@ -87,7 +90,7 @@ function StepList(): JSX.Element {
     button?.scrollIntoView({ block: "nearest" });
     if (list.current?.contains(document.activeElement) && document.activeElement?.tagName === "BUTTON")
       button?.focus();
-  }, [chosen?.name, chosen?.repeat]);
+  }, [chosen?.name, chosen?.repeat, !chosen?.run]);
 
   const firstIdle = entries.find(({ run }) => !run);
   return (
@@ -104,7 +107,12 @@ function StepList(): JSX.Element {
 
 function renderStep(entry: Entry, isChosen: boolean): JSX.Element {
   const { run } = entry;
-  const props = { isChosen, isOn: isSwitchedOn(entry), isLit: !!run && litSteps.value.includes(run) };
+  const props = {
+    isChosen,
+    isOn: isSwitchedOn(entry),
+    isLit: !!run && litSteps.value.includes(run),
+    mark: markOf(run),
+  };
   const inputs = [...Object.values(props), run?.changed, run?.sizeBefore, run?.sizeAfter];
   return <Memo inputs={inputs}>{() => <StepRow entry={entry} {...props} />}</Memo>;
 }
@@ -114,9 +122,10 @@ interface StepRowProps {
   isChosen: boolean;
   isOn: boolean;
   isLit: boolean;
+  mark: Mark | undefined;
 }
 
-function StepRow({ entry, isChosen, isOn, isLit }: StepRowProps): JSX.Element {
+function StepRow({ entry, isChosen, isOn, isLit, mark }: StepRowProps): JSX.Element {
   const { name, pass, run } = entry;
   const tabIndex = isChosen ? 0 : -1;
   const state = !pass ? "stage" : !run ? "off" : run.changed ? "changed" : "unchanged";
@@ -142,6 +151,7 @@ function StepRow({ entry, isChosen, isOn, isLit }: StepRowProps): JSX.Element {
       >
         <span class="step-name">{name}</span>
         {run && <Growth run={run} />}
+        {run && pass && <Sign mark={mark} />}
       </button>
     </div>
   );
@@ -158,8 +168,7 @@ function Growth({
   const growth = sizeAfter - sizeBefore;
   return (
     <span class={growth < 0 ? "growth shrank" : "growth"} title={`From ${sizeBefore} to ${size}`}>
-      {growth === 0 ? "±" : growth < 0 ? "−" : "+"}
-      {Math.abs(growth)}
+      {signed(growth)}
     </span>
   );
 }

@@ -1,14 +1,14 @@
 /** Errors and warnings, each with its place, its notes and its fix. */
 
 import type { JSX } from "preact";
-import { applyFix, jumpTo } from "../editor/editor";
-import type { Note, Problem } from "../generated/compiler";
+import { applyFix } from "../editor/editor";
+import type { Problem } from "../generated/compiler";
 import { pointsAt } from "../state/pointing";
 import { latest, problems } from "../state/results";
 import { Icon } from "../widgets/Icon";
 import { LongList } from "../widgets/LongList";
 import { Empty, Prose } from "../widgets/text";
-import { Place } from "./Place";
+import { Message } from "./Message";
 
 export function ProblemsPanel(): JSX.Element | null {
   const all = problems.value;
@@ -22,11 +22,12 @@ export function ProblemsPanel(): JSX.Element | null {
 
 function ProblemRow({ problem }: { problem: Problem }): JSX.Element {
   const { severity, notes, fix } = problem;
+  const program = latest.value?.program;
   return (
     <div class="problem" data-severity={severity}>
       <div class="problem-line">
         <Icon name={severity} />
-        <Message {...problem} />
+        <Message {...problem} program={program} />
         {fix && (
           <button class="button outlined" {...pointsAt(fix.range)} onClick={() => applyFix(fix)}>
             <span>
@@ -37,26 +38,9 @@ function ProblemRow({ problem }: { problem: Problem }): JSX.Element {
       </div>
       {notes.map((note) => (
         <div class="problem-line note">
-          <Message {...note} />
+          <Message {...note} program={program} />
         </div>
       ))}
     </div>
-  );
-}
-
-function Message({ message, range }: Note): JSX.Element {
-  const program = latest.value?.program;
-  if (!range || !program) {
-    return (
-      <span class="message">
-        <Prose text={message} />
-      </span>
-    );
-  }
-  return (
-    <button class="message" {...pointsAt(range)} onClick={() => jumpTo(range)}>
-      <Prose text={message} />
-      <Place range={range} program={program} />
-    </button>
   );
 }

@@ -5,11 +5,13 @@ import type { JSX } from "preact";
 import { overlaps } from "../listing/Listing";
 import { frontPane } from "../state/layout";
 import { remarks } from "../state/listings";
+import { markOf } from "../state/marks";
 import { chosenEntry, type Entry } from "../state/passes";
 import { lit, pointsAt, select } from "../state/pointing";
 import { compiled, isStale } from "../state/results";
 import { counted, Prose } from "../widgets/text";
 import { LongList } from "../widgets/LongList";
+import { MarkDetails } from "./Marks";
 import { Place } from "./Place";
 
 /** The steps that are not passes, and so are not in the compiler's registry. */
@@ -29,9 +31,13 @@ export function StepDetails(): JSX.Element | null {
   const entry = chosenEntry.value;
   if (!entry) return null;
   const { summary = "", reason = "" } = entry.pass ?? STAGES[entry.name] ?? {};
+  // A mark comes late. The usual one goes last, where it moves nothing from under the mouse.
+  const mark = markOf(entry.run);
+  const isRoutine = mark?.verdict === "same";
   return (
     <div key={entry.name} class="step-details" tabIndex={0} role="region" aria-label="The chosen step">
       <h3>{entry.name}</h3>
+      {!isRoutine && <MarkDetails mark={mark} />}
       <p>
         <Prose text={summary} />
       </p>
@@ -45,6 +51,7 @@ export function StepDetails(): JSX.Element | null {
         </button>
       )}
       <Remarks />
+      {isRoutine && <MarkDetails mark={mark} />}
       <Facts entry={entry} />
     </div>
   );

@@ -3,19 +3,22 @@
 import { computed, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { SourceRange } from "../generated/compiler";
-import { leadingOffset, litClass, piecesOver } from "../listing/Listing";
+import type { Observed } from "../generated/runner";
+import { isSameRange, leadingOffset, litClass, piecesOver } from "../listing/Listing";
 import { type Folds, Outline } from "../listing/Outline";
 import { lastAtMost } from "../listing/Rows";
-import type { TreeNode } from "../listing/Tree";
+import type { Tree, TreeNode } from "../listing/Tree";
 import { tree } from "../state/listings";
 import { isPointing, lit, point, select } from "../state/pointing";
 import { failure, latest } from "../state/results";
+import { hasValues, valuesOf } from "../state/values";
 import { generation } from "../state/workspace";
 import { Icon, IconButton } from "../widgets/Icon";
 import { Memo } from "../widgets/Memo";
 import { Empty, Prose } from "../widgets/text";
 import { numberAt, type RowAttributes, VirtualList } from "../widgets/VirtualList";
-import { Pane, useCursor } from "./Pane";
+import { useCursor } from "./Pane";
+import { ValueChip } from "./Values";
 
 /** Levels of indentation that the shallowest row in view may have. Past that the rows slide left together. */
 const DEEPEST_MARGIN = 10;
@@ -29,12 +32,13 @@ const litPieces = computed(() => (lit.value && tree.value?.listing.counterparts(
 /** The node under the mouse. Several nodes can have one source range, so what is lit does not tell. */
 const hovered = signal<number | undefined>(undefined);
 
-export function TreePane(): JSX.Element {
+export const TREE_VIEW = { label: "AST", Header, Body, Footer: NodeDetails };
+
+function Header(): JSX.Element {
   const { shader, step = 0, summary } = latest.value ?? {};
   const stepName = shader?.steps.slice(0, step + 1).findLast(({ level }) => level === "ast")?.name;
-  const header = (
+  return (
     <>
-      <h2>AST</h2>
       <span class="subtitle">
         {stepName && (summary?.failed && step === 0 ? "as far as it parses" : `after ${stepName}`)}
       </span>
@@ -46,15 +50,13 @@ export function TreePane(): JSX.Element {
       <IconButton icon="expand" label="Unfold all" onClick={() => (folds.value = ALL_OPEN)} />
     </>
   );
-  return (
-    <Pane name="tree" label="AST" header={header} footer={<NodeDetails />}>
-      {outline.value?.shown.length ? (
-        <TreeRows key={`${latest.value?.generation ?? 0} ${shader?.file ?? 0}`} outline={outline.value} />
-      ) : (
-        (latest.value ?? failure.value) && <Empty>There is no tree to show.</Empty>
-      )}
-    </Pane>
-  );
+}
+
+function Body(): JSX.Element | null {
+  const { generation = 0, shader } = latest.value ?? {};
+  if (outline.value?.shown.length)
+    return <TreeRows key={`${generation} ${shader?.file ?? 0}`} outline={outline.value} />;
+  return (latest.value ?? failure.value) ? <Empty>There is no tree to show.</Empty> : null;
 }
 
 function TreeRows({ outline }: { outline: Outline }): JSX.Element {
@@ -137,7 +139,9 @@ function renderRows(outline: Outline, rows: RowAttributes[]): JSX.Element[] {
   return items.map(({ attributes: { key, ...attributes }, index, start, end, node }) => {
     const isOpen = tree.hasChildren(index) ? !outline.isFolded(index) : undefined;
     const light = litClass(piecesOver(pieces, start, end));
+    const observed = observedAt(tree, index);
     const inputs = [
+      observed,
       attributes["data-row"],
       attributes["aria-selected"],
       tree.rows.text(index),
@@ -158,11 +162,22 @@ function renderRows(outline: Outline, rows: RowAttributes[]): JSX.Element[] {
             <span class="indent" style={{ width: `calc(${node.depth - margin} * var(--indent))` }} />
             <span class="twisty" data-fold={attributes["data-row"]} />
             <NodeText node={node} />
+            {observed && <ValueChip observed={observed} />}
           </div>
         )}
       </Memo>
     );
   });
+}
+
+/** All of a macro's expansion has one range, and its values are those of the outermost expression. */
+function observedAt(tree: Tree, node: number): Observed | undefined {
+  if (!hasValues.value || !tree.node(node).type) return undefined;
+  const sourceOf = (row: number): SourceRange | undefined => tree.listing.sourceAt(tree.rows.start(row));
+  const [range, parent] = [sourceOf(node), tree.parent(node)];
+  return parent >= 0 && tree.node(parent).type && isSameRange(range, sourceOf(parent))
+    ? undefined
+    : valuesOf(range);
 }
 
 function NodeText({ node }: { node: TreeNode }): JSX.Element {

@@ -1,6 +1,6 @@
 /** The examples in `public/examples`, which `index.json` there lists. */
 
-import type { Options, View } from "../generated/compiler";
+import type { Options, Preview, View } from "../generated/compiler";
 import type { Work } from "./workspace";
 
 export interface Example {
@@ -10,6 +10,7 @@ export interface Example {
   files: string[];
   options?: Options;
   view?: View;
+  preview?: Preview;
 }
 
 async function fetchText(name: string): Promise<string> {
@@ -22,7 +23,12 @@ export async function listExamples(): Promise<Example[]> {
   return JSON.parse(await fetchText("index.json")) as Example[];
 }
 
-export async function fetchExample({ files: names, options = {}, view = {} }: Example): Promise<Work> {
+export async function fetchExample({
+  files: names,
+  options = {},
+  view = {},
+  preview,
+}: Example): Promise<Work> {
   const files = await Promise.all(names.map(async (name) => ({ name, text: await fetchText(name) })));
-  return { program: { files, options }, view, origin: "example", editedAt: 0 };
+  return { program: { files, options }, view, preview, origin: "example", editedAt: 0 };
 }

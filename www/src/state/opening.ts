@@ -1,7 +1,8 @@
 /** The ways in which work comes into the page: a link, a draft, an example or files. */
 
-import { call, Crash } from "../compiler/client";
+import { call } from "../compiler/client";
 import type { File, Link } from "../generated/compiler";
+import { Crash } from "../workers/connect";
 import { addressWithoutLink, adopt, advanceTo } from "./autosave";
 import { type Draft, isDraft, newDraft, storedDrafts } from "./drafts";
 import { type Example, fetchExample, listExamples } from "./examples";
@@ -60,7 +61,8 @@ function blankWork(): Work {
 async function openLink(fragment: string): Promise<void> {
   const link = await call("decodeLink", [fragment]);
   if (location.hash !== fragment) return;
-  adopt(newDraft({ program: link.program, view: link.view ?? {}, origin: "link", editedAt: 0 }));
+  const { program, view = {}, preview } = link;
+  adopt(newDraft({ program, view, preview, origin: "link", editedAt: 0 }));
   if (await hasOtherOutput(link)) {
     const maker = link.compiler ? `, with shaderlens ${link.compiler}` : "";
     warn(LINK, `Today's output differs from what the sender of this link saw${maker}.`);

@@ -5,7 +5,7 @@ import type { StepName } from "../compiler/service";
 import type { PassInfo, StepSummary } from "../generated/compiler";
 import { hidesUnchanged } from "./preferences";
 import { catalog, compiled, latest } from "./results";
-import { chosenStep, options, outputView, setOptions } from "./workspace";
+import { activeIndex, chosenStep, options, outputView, setOptions } from "./workspace";
 
 export interface Entry extends StepName {
   /** Missing for the steps that are not passes: parsing and lowering. */
@@ -52,6 +52,15 @@ export function chooseStep({ name, repeat, pass, run }: Entry): void {
   batch(() => {
     chosenStep.value = { name, repeat };
     if (outputView.value !== "step") outputView.value = pass && run ? "diff" : "result";
+  });
+}
+
+/** Turns to a shader of the program, and chooses the step at a position among its steps. */
+export function showStep(file: number, step: number): void {
+  const entry = entries.value[step];
+  batch(() => {
+    if (compiled.value?.shader?.file !== file) activeIndex.value = file;
+    if (entry) chooseStep(entry);
   });
 }
 

@@ -19,7 +19,11 @@ export const isPanelOpen = remembered("panel-open", true);
 
 /** Where the lines between the four panes are, from 0 to 1. */
 export const DEFAULT_COLUMNS: readonly number[] = [0.295, 0.515, 0.69];
-export const columns = remembered("columns", DEFAULT_COLUMNS);
+export const columns = remembered<readonly number[] | null>("columns", null);
+/** A graph needs a wider pane than the tree. */
+export const FLOW_COLUMNS: readonly number[] = [0.27, 0.565, 0.73];
 
 /** Where the line above the bottom panel is, once the visitor has moved it. */
 export const panelTop = remembered<number | null>("panel-top", null);
+/** The same for the preview, which needs more room than the rest. */
+export const previewTop = remembered<number | null>("preview-top", null);

@@ -1,11 +1,13 @@
 /** Keeps the compiler's answers up with the workspace. Edits made during a compile are served by one more. */
 
-import { batch, computed, effect, signal } from "@preact/signals";
-import { call, Crash } from "../compiler/client";
+import { batch, computed, signal } from "@preact/signals";
+import { call } from "../compiler/client";
 import type { Query, Report } from "../compiler/service";
 import type { Catalog, Problem, Program } from "../generated/compiler";
+import { Crash } from "../workers/connect";
+import { follow } from "./following";
 import { messageOf } from "./notices";
-import { activeIndex, chosenStep, generation, outputView, panel, program } from "./workspace";
+import { activeIndex, chosenStep, generation, outputView, panel, program, structure } from "./workspace";
 
 interface Question {
   program: Program;
@@ -35,39 +37,29 @@ export const errorCount = computed(
   () => problems.value.filter(({ severity }) => severity === "error").length,
 );
 
-let waiting: Question | undefined;
-/** Exists while a question is being answered, and is aborted when a newer one comes. */
-let running: AbortController | undefined;
-
 export function keepCompiling(): void {
   // This starts the download while the first shader is still being found. A failure shows at the first compile.
   loadCatalog().catch(() => undefined);
-  effect(() => {
-    if (generation.value === 0) return;
+  follow(ask, answer, () => (isBusy.value = false));
+}
+
+function ask(): Question | undefined {
+  if (generation.value === 0) return undefined;
+  isBusy.value = true;
+  const query: Query = {
     // An included file has no tree of its own, so the panes stay with the shader that they had.
-    const files = [activeIndex.value, latest.peek()?.shader?.file ?? 0];
-    const wantsReflection = panel.value === "reflection";
-    const query = { files, step: chosenStep.value, output: outputView.value, wantsReflection };
-    waiting = { program: program.value, query, generation: generation.value };
-    isBusy.value = true;
-    if (running) running.abort();
-    else void answerWaiting();
-  });
+    files: [activeIndex.value, latest.peek()?.shader?.file ?? 0],
+    step: chosenStep.value,
+    output: outputView.value,
+    wantsReflection: panel.value === "reflection",
+    wantsFlow: structure.value === "flow",
+    wantsCounts: panel.value === "counts",
+  };
+  return { program: program.value, query, generation: generation.value };
 }
 
 async function loadCatalog(): Promise<void> {
   catalog.value ??= await call("catalog", []);
-}
-
-async function answerWaiting(): Promise<void> {
-  while (waiting) {
-    const question = waiting;
-    waiting = undefined;
-    running = new AbortController();
-    await answer(question, running.signal);
-  }
-  running = undefined;
-  isBusy.value = false;
 }
 
 async function answer(question: Question, superseded: AbortSignal): Promise<void> {

@@ -25,11 +25,15 @@ async function readFile(file: File): Promise<SourceFile> {
   return forEditor({ name: file.name, text });
 }
 
-/** Shows the browser's file chooser. */
-export function chooseFiles(use: (files: SourceFile[]) => void): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-  input.onchange = async () => use(await readFiles(input.files ?? []));
+/** Shows the browser's file chooser, for files of the type `accept`. */
+export function pickFiles(accept: string, use: (files: File[]) => void): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, accept });
+  input.onchange = () => use([...(input.files ?? [])]);
   input.click();
+}
+
+export function chooseFiles(use: (files: SourceFile[]) => void): void {
+  pickFiles("", (files) => void readFiles(files).then(use));
 }
 
 export function download(name: string, content: string | Uint8Array): void {

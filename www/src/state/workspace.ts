@@ -2,12 +2,13 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import type { OutputView, StepName } from "../compiler/service";
-import type { File, Options, Program, View } from "../generated/compiler";
+import type { File, Options, Preview, Program, View } from "../generated/compiler";
 import { clearPointing, select, selection } from "./pointing";
 
 const OUTPUT_VIEWS: readonly OutputView[] = ["result", "step", "diff"];
-const PANELS = ["problems", "reflection", "angle"] as const;
+const PANELS = ["problems", "preview", "counts", "reflection", "angle"] as const;
 export type Panel = (typeof PANELS)[number];
+export type Structure = "tree" | "flow";
 
 /** The first step, which every shader has. */
 export const PARSE: StepName = { name: "parse", repeat: 0 };
@@ -17,14 +18,16 @@ export const UNNAMED: File = { name: "shader.glsl", text: "" };
 export interface Work {
   program: Program;
   view: View;
+  preview?: Preview;
   origin: "example" | "link" | "own";
-  /** When the program last changed, or 0 for an example or link as it was opened. */
+  /** When the program or its preview last changed, or 0 for an example or link as it was opened. */
   editedAt: number;
 }
 
 export const files = signal<readonly File[]>([]);
 export const options = signal<Options>({});
 export const program = computed((): Program => ({ files: [...files.value], options: options.value }));
+export const preview = signal<Preview>({});
 export const origin = signal<Work["origin"]>("own");
 export const editedAt = signal(0);
 /** Counts the times that the work was replaced as a whole. */
@@ -33,6 +36,7 @@ export const generation = signal(0);
 export const activeIndex = signal(0);
 export const activeFile = computed((): File => files.value[activeIndex.value] ?? UNNAMED);
 export const chosenStep = signal(PARSE);
+export const structure = signal<Structure>("tree");
 export const outputView = signal<OutputView>("result");
 export const panel = signal<Panel>("problems");
 
@@ -43,10 +47,17 @@ export const work = computed((): Work => {
     step,
     repeat,
     selection: selection.value?.range,
+    structure: structure.value,
     output: outputView.value,
     panel: panel.value,
   };
-  return { program: program.value, view, origin: origin.value, editedAt: editedAt.value };
+  return {
+    program: program.value,
+    view,
+    preview: preview.value,
+    origin: origin.value,
+    editedAt: editedAt.value,
+  };
 });
 
 /** Replaces the work. Its view may come from anywhere, so what does not fit gives way to the default. */
@@ -54,12 +65,14 @@ export function load({ program, view, ...rest }: Work): void {
   batch(() => {
     files.value = program.files.length > 0 ? program.files.map(forEditor) : [UNNAMED];
     options.value = { ...program.options, to: program.options.to ?? "spirv" };
+    preview.value = rest.preview ?? {};
     origin.value = rest.origin;
     editedAt.value = rest.editedAt;
     generation.value++;
 
     activeIndex.value = files.value[view.file ?? 0] ? (view.file ?? 0) : 0;
     chosenStep.value = view.step ? { name: view.step, repeat: view.repeat ?? 0 } : PARSE;
+    structure.value = view.structure === "flow" ? "flow" : "tree";
     outputView.value = OUTPUT_VIEWS.find((known) => known === view.output) ?? "result";
     panel.value = PANELS.find((known) => known === view.panel) ?? "problems";
     clearPointing();

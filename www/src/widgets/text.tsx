@@ -8,6 +8,11 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 }
 
+/** "+3", "−3", "±0". */
+export function signed(change: number): string {
+  return `${change === 0 ? "±" : change < 0 ? "−" : "+"}${Math.abs(change)}`;
+}
+
 export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
