@@ -24,7 +24,7 @@ fn rename_passes(link: &mut Link, renamed: &[(&str, &[&str])]) {
 
 #[cfg(test)]
 mod tests {
-    use shaderlens_driver::Pass;
+    use shaderlens_driver::{PASSES, Pass};
 
     use super::*;
 
@@ -43,7 +43,7 @@ mod tests {
         assert_eq!(link.view.step.as_deref(), Some("second"));
     }
 
-    /// Add a pass here when it is released. Renaming it then fails until `RENAMED_PASSES` has its row.
+    /// Every pass that a release has had. Renaming one fails until `RENAMED_PASSES` has its row.
     const RELEASED_PASSES: &[&str] = &[
         "prune-unused-functions",
         "fold-constants",
@@ -123,7 +123,21 @@ mod tests {
         "remove-dead-code",
         "simplify-control-flow",
         "remove-repeated-names",
+        "share-out-temporaries",
+        "evaluate-both-sides",
+        "expand-compound-assignments",
+        "invert-comparisons",
+        "reuse-loads",
+        "shift-signed-division",
+        "shorten-constants",
     ];
+
+    #[test]
+    fn every_pass_is_on_record() {
+        let missing: Vec<_> =
+            PASSES.iter().map(|pass| pass.name).filter(|name| !RELEASED_PASSES.contains(name)).collect();
+        assert_eq!(missing, [""; 0], "add these to RELEASED_PASSES");
+    }
 
     #[test]
     fn every_released_pass_still_has_a_meaning() {
