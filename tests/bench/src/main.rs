@@ -6,6 +6,7 @@ mod glslang;
 mod in_process;
 mod interpreter;
 mod optimizer;
+mod presets;
 mod process;
 mod scaling;
 mod stages;
@@ -20,9 +21,10 @@ use crate::workload::Workloads;
 
 type Measure = fn(&Workloads);
 
-const TABLES: [(&str, Measure); 9] = [
+const TABLES: [(&str, Measure); 10] = [
     ("compile", in_process::print),
     ("optimiser", |_| optimizer::print()),
+    ("presets", presets::print),
     ("process", process::print_times),
     ("memory", process::print_memory),
     ("wasm", wasm::print),
