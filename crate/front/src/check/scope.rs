@@ -93,17 +93,18 @@ impl Scopes {
         (usize::from(binding.depth) == self.open.len()).then_some(binding.entity)
     }
 
-    /// Binds `symbol` in the innermost scope.
+    /// Binds `symbol` in the innermost scope. A name that is not in the source needs no binding.
     #[inline]
     pub fn bind(&mut self, symbol: Symbol, entity: Entity) {
         let depth = self.open.len() as u16;
-        let previous = self.meanings[symbol.index()].binding.replace(Binding { entity, depth });
+        let Some(meaning) = self.meanings.get_mut(symbol.index()) else { return };
+        let previous = meaning.binding.replace(Binding { entity, depth });
         if depth > 0 {
             self.hidden.push((symbol, previous));
         }
     }
 
-    /// Binds `symbol`, which no open scope declares, at the top level. A name that is not in the source needs none.
+    /// Binds `symbol`, which no open scope declares, at the top level, and likewise only if it is in the source.
     pub fn bind_global(&mut self, symbol: Symbol, entity: Entity) {
         if let Some(meaning) = self.meanings.get_mut(symbol.index()) {
             meaning.binding = Some(Binding { entity, depth: 0 });
