@@ -15,9 +15,6 @@ use crate::{compiler, passes};
 /// Less than usual, since many of glslang's shaders never end.
 const BUDGET: u64 = 200_000;
 
-/// On the sampled inputs several invocations write one particle, and forwarding a store changes which of them wins.
-const RACES: &[&str] = &["glslang.spv.debuginfo.glsl.comp"];
-
 /// `-O` alone and after every tree pass, every tree pass for GLSL, and a translation that the case's name chooses.
 fn choices(case: &Case) -> [Options; 4] {
     let every = |format| Options { passes: passes::keeping_results(format), ..compiler::to(format) };
@@ -62,7 +59,7 @@ fn raises_no_alarm(case: &Case, options: Options, counts: &Counts) -> Verdict {
 /// Checks `sample` of `cases`, and that at least `percent` of the passes that changed something were compared.
 fn is_quiet(cases: Vec<Case>, sample: usize, percent: usize) {
     let counts = Counts::default();
-    Suite::new(cases.into_iter().filter(Case::is_valid)).sample(sample).known_failures(RACES).run(|case| {
+    Suite::new(cases.into_iter().filter(Case::is_valid)).sample(sample).run(|case| {
         choices(case).into_iter().try_for_each(|options| raises_no_alarm(case, options, &counts))
     });
     let (same, unchecked) = (counts.0.get(), counts.1.get());

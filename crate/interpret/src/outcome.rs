@@ -76,6 +76,8 @@ pub enum Cause {
     ConversionOutOfRange,
     /// An operation got operands for which it promises no result.
     Domain(Undefined),
+    /// Invocations that run together stored different values at one address.
+    Race,
     /// It follows from undefined behaviour that is reported for itself.
     Consequence,
     /// The first NaN of the run. It is not undefined, but seldom meant.
@@ -95,6 +97,7 @@ impl fmt::Display for Cause {
             Self::InactiveInvocation => "this reads from an invocation that is not active",
             Self::ConversionOutOfRange => "the number does not fit the integer type",
             Self::Domain(undefined) => undefined.name(),
+            Self::Race => "several invocations write different values to one place",
             Self::Consequence => "this follows from earlier undefined behaviour",
             Self::NotANumber => "the first NaN arises here",
         })

@@ -178,6 +178,13 @@ fn a_workgroup_of_several_batches_meets_at_barriers() {
 }
 
 #[test]
+fn a_store_of_different_values_to_one_place_is_a_race() {
+    let text = "void main() { uint i = gl_LocalInvocationIndex; data[0] = i; data[1] = 7u; data[199u - i / 2u] = i / 2u; }";
+    let outcome = Program::new(Stage::Compute, format!("{COMPUTE}{text}")).checked();
+    assert_eq!(Vec::from_iter((0..200).filter(|&index| outcome.buffers[0].is_undefined(index))), [0]);
+}
+
+#[test]
 fn what_cannot_run_is_refused() {
     let kind = |stage, text: String| Program::new(stage, text).run(Settings::default()).unwrap_err().kind;
     let geometry = "#version 450\nlayout(points) in;\nlayout(points, max_vertices = 1) out;\nvoid main() {}";

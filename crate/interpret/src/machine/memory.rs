@@ -64,11 +64,20 @@ impl Batch<'_> {
         let Some((&address, values)) = self.program.operands[step.arguments()].split_first() else { return };
         self.tainted |= self.report_undefined(address, self.active, (Sink::Index, step.span), world);
         if space != Space::Registers {
+            let (mut earlier, mut highest) = (0, None);
             for (lane, first) in self.addresses(address, self.active & !self.helpers) {
+                // Addresses mostly rise from lane to lane, and then no earlier lane can have this one.
+                let rivals = if self.shadow.is_some() && Some(first) <= highest { earlier } else { 0 };
                 for (target, &value) in (first..).zip(values) {
-                    let origin = self.origin_in_memory(space, &[value], lane, step, world);
-                    world.write(target, self.registers[value as usize].0[lane], origin);
+                    let words = &self.registers[value as usize].0;
+                    let is_race = self
+                        .addresses(address, rivals)
+                        .any(|(rival, at)| at == first && words[rival] != words[lane]);
+                    let race = is_race.then_some(Origin { cause: Cause::Race, span: step.span });
+                    let origin = self.origin_in_memory(space, &[value], lane, step, world).or(race);
+                    world.write(target, words[lane], origin);
                 }
+                (earlier, highest) = (earlier | 1 << lane, highest.max(Some(first)));
             }
         } else if let Some(first) = self.common_address(address) {
             for (target, &value) in (first..).zip(values) {
