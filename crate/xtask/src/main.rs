@@ -97,7 +97,7 @@ fn test_rust() -> Result<()> {
 
 fn sweep(filter: &[&str]) -> Result<()> {
     install::judges()?;
-    let suites = ["test", "--profile", "profiling", "--package", "shaderlens-suites"];
+    let suites = ["test", "--profile", "sweep", "--package", "shaderlens-suites"];
     cargo().args(suites).args(["--", "--ignored"]).args(filter).run()
 }
 
