@@ -11,6 +11,9 @@ use serde_json::Value;
 
 use crate::{Shader, Stage, tools};
 
+/// The version of Vulkan that glslang compiles for, unless a case needs another.
+pub(crate) const USUAL_VULKAN: &str = "1.1";
+
 /// What must become of a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expect {
@@ -40,12 +43,15 @@ pub struct Case {
     pub expect: Expect,
     /// The extensions that it names; only glslang's cases say.
     pub extensions: Vec<String>,
+    /// The version of Vulkan that glslang needs for it, such as `1.1`.
+    pub vulkan: String,
 }
 
 impl Case {
     /// A program that must build.
     pub fn new(name: impl Into<String>, shaders: Vec<Shader>) -> Self {
-        Self { name: name.into(), shaders, expect: Expect::Builds, extensions: Vec::new() }
+        let (extensions, vulkan) = (Vec::new(), USUAL_VULKAN.into());
+        Self { name: name.into(), shaders, expect: Expect::Builds, extensions, vulkan }
     }
 
     /// Whether the program is correct GLSL.
@@ -114,6 +120,7 @@ fn case_from_json(json: &Value) -> Option<Case> {
         shaders: Stage::ALL.iter().filter_map(shader).collect(),
         expect,
         extensions: extensions.map(|name| name.as_str().map(str::to_owned)).collect::<Option<_>>()?,
+        vulkan: json["vulkan"].as_str().unwrap_or(USUAL_VULKAN).to_owned(),
     })
 }
 

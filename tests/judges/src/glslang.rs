@@ -2,25 +2,26 @@
 
 use std::fs;
 
+use crate::corpus::USUAL_VULKAN;
 use crate::{Shader, Verdict, tools};
 
 /// Links `shaders` into one Vulkan 1.1 module each, assigning locations and bindings.
 pub fn compile(shaders: &[Shader]) -> Verdict<Vec<Vec<u32>>> {
-    compile_with(shaders, &[])
+    compile_with(shaders, USUAL_VULKAN, &[])
 }
 
 /// Like [`compile`], for shaders with loose uniforms or atomic counters. These get sets of their own, since glslang
 /// may otherwise give them bindings that are taken.
 pub fn compile_relaxed(shaders: &[Shader]) -> Verdict<Vec<Vec<u32>>> {
-    compile_with(shaders, &["-R", "--sdub", "Uniforms", "1", "0", "--sacb", "Counters", "2"])
+    compile_with(shaders, USUAL_VULKAN, &["-R", "--sdub", "Uniforms", "1", "0", "--sacb", "Counters", "2"])
 }
 
-fn compile_with(shaders: &[Shader], options: &[&str]) -> Verdict<Vec<Vec<u32>>> {
+pub(crate) fn compile_with(shaders: &[Shader], vulkan: &str, options: &[&str]) -> Verdict<Vec<Vec<u32>>> {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let mut command = tools::program("glslangValidator");
     command
         .current_dir(&folder)
-        .args(["--target-env", "vulkan1.1", "--quiet", "-l", "--aml", "--amb"])
+        .args(["--target-env", &format!("vulkan{vulkan}"), "--quiet", "-l", "--aml", "--amb"])
         .args(options);
     for shader in shaders {
         let file = format!("shader.{}", shader.stage);

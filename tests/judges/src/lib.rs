@@ -5,6 +5,7 @@
 //! them all. `docs/testing.md` has the suites that use them.
 
 pub mod corpus;
+pub mod foreign;
 #[cfg(feature = "drivers")]
 pub mod gl;
 pub mod glslang;
