@@ -11,7 +11,8 @@ use spirv::Op;
 use crate::support::index::make_indices_unsigned;
 use crate::support::table::Table;
 
-pub(crate) type Operands = SmallVec<[Operand; 8]>;
+/// The operands of an instruction that is being made.
+pub type Operands = SmallVec<[Operand; 8]>;
 
 /// A value for a specialisation constant.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +27,8 @@ pub struct Specialization {
 pub struct Editor<'a> {
     module: &'a mut Module,
     pub(crate) specializations: &'a [Specialization],
-    pub(crate) diagnostics: &'a mut Diagnostics,
+    /// Where a pass reports what it cannot do.
+    pub diagnostics: &'a mut Diagnostics,
     remarks: Option<&'a mut Vec<Remark>>,
     /// How many changes were made so far.
     pub(crate) changes: usize,
@@ -57,20 +59,21 @@ impl<'a> Editor<'a> {
 
     /// Counts a change, and says whether it wants a remark. Use [`change!`].
     #[inline]
-    pub(crate) fn count_change(&mut self) -> bool {
+    pub fn count_change(&mut self) -> bool {
         self.changes += 1;
         self.remarks.is_some()
     }
 
+    /// Records a remark. Use [`change!`].
     #[cold]
-    pub(crate) fn add_remark(&mut self, about: Id, message: String) {
+    pub fn add_remark(&mut self, about: Id, message: String) {
         if let Some(remarks) = &mut self.remarks {
             remarks.push(Remark { span: self.module[about].span, message });
         }
     }
 
     /// How a remark names `id`: by its name, or else by its opcode.
-    pub(crate) fn describe(&self, id: Id) -> impl fmt::Display {
+    pub fn describe(&self, id: Id) -> impl fmt::Display {
         fmt::from_fn(move |f| match (self.name(id), self.operands(id)) {
             (Some(name), _) if !name.is_empty() => write!(f, "`{name}`"),
             (_, [_, Operand::GlslStd450Op(function), ..]) => write!(f, "`{function:?}`"),
@@ -79,7 +82,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Removes `old`, and has its uses take `new`, which also takes over its name.
-    pub(crate) fn replace(&mut self, old: Id, new: Id) {
+    pub fn replace(&mut self, old: Id, new: Id) {
         let new = self.current(new);
         self.replacements.set(old, Some(new));
         self.pass_name(old, new);
@@ -87,7 +90,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Has `old` give the value `new`: it is replaced, or becomes a copy if its `NonUniform` would be lost.
-    pub(crate) fn forward(&mut self, old: Id, new: Id) {
+    pub fn forward(&mut self, old: Id, new: Id) {
         if self.needs_copy(old, new) {
             self.rewrite(old, Op::CopyObject, &[new.into()]);
         } else {
@@ -102,7 +105,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Names `value` after `source`, if it is a nameless result of an instruction in a function.
-    pub(crate) fn pass_name(&mut self, source: Id, value: Id) {
+    pub fn pass_name(&mut self, source: Id, value: Id) {
         if self.parent(value) != Some(Section::Globals.id()) {
             self.inherit_name(value, source);
         }
@@ -110,7 +113,7 @@ impl<'a> Editor<'a> {
 
     /// What stands for `id` now.
     #[inline]
-    pub(crate) fn current(&mut self, id: Id) -> Id {
+    pub fn current(&mut self, id: Id) -> Id {
         let Some(mut last) = self.replacements.get(id) else { return id };
         while let Some(next) = self.replacements.get(last) {
             last = next;
@@ -126,7 +129,7 @@ impl<'a> Editor<'a> {
 
     /// Brings the operands of `id` up to date. A pass that walks in order calls this as it comes to `id`.
     #[inline]
-    pub(crate) fn update_uses(&mut self, id: Id) {
+    pub fn update_uses(&mut self, id: Id) {
         if !self.replacements.is_empty() {
             for position in 0..self.operands(id).len() {
                 if let Operand::Id(used) = self.operands(id)[position]
@@ -138,7 +141,8 @@ impl<'a> Editor<'a> {
         }
     }
 
-    pub(crate) fn update_all_uses(&mut self) {
+    /// Brings the operands of every instruction up to date.
+    pub fn update_all_uses(&mut self) {
         if !self.replacements.is_empty() {
             self.code().into_iter().for_each(|id| self.update_uses(id));
             self.replacements = Table::default();
@@ -146,7 +150,7 @@ impl<'a> Editor<'a> {
     }
 
     /// The instructions in blocks, as they are written. Apart from phis, each comes after those that it uses.
-    pub(crate) fn code(&self) -> Vec<Id> {
+    pub fn code(&self) -> Vec<Id> {
         let mut code = Vec::with_capacity(self.bound().min(4096));
         for function in self.section(Section::Functions) {
             self.blocks(function).for_each(|label| code.extend(self.children(label)));
@@ -155,13 +159,13 @@ impl<'a> Editor<'a> {
     }
 
     /// Makes `id` another operation with a result of the same type.
-    pub(crate) fn rewrite(&mut self, id: Id, op: Op, operands: &[Operand]) {
+    pub fn rewrite(&mut self, id: Id, op: Op, operands: &[Operand]) {
         let ty = self[id].ty;
         self.define(id, op, ty, operands);
     }
 
     /// Adds an instruction before `place`, with its source and precision.
-    pub(crate) fn emit_before(&mut self, place: Id, op: Op, ty: Option<Id>, operands: &[Operand]) -> Id {
+    pub fn emit_before(&mut self, place: Id, op: Op, ty: Option<Id>, operands: &[Operand]) -> Id {
         let (span, marks) = (self[place].span, self[place].marks);
         let id = self.create(op, ty, operands, span);
         self[id].marks = if ty.is_some() { marks & Marks::RELAXED } else { Marks::empty() };
@@ -169,7 +173,8 @@ impl<'a> Editor<'a> {
         id
     }
 
-    pub(crate) fn move_before(&mut self, place: Id, id: Id) {
+    /// Puts `id` just before `place`.
+    pub fn move_before(&mut self, place: Id, id: Id) {
         self.remove(id);
         if let Some(parent) = self.parent(place) {
             let previous = self.previous(place);
@@ -177,12 +182,14 @@ impl<'a> Editor<'a> {
         }
     }
 
-    pub(crate) fn move_to_end(&mut self, parent: Id, id: Id) {
+    /// Puts `id` last in `parent`.
+    pub fn move_to_end(&mut self, parent: Id, id: Id) {
         self.remove(id);
         self.append(parent, id);
     }
 
-    pub(crate) fn move_after(&mut self, place: Id, id: Id) {
+    /// Puts `id` just after `place`.
+    pub fn move_after(&mut self, place: Id, id: Id) {
         self.remove(id);
         if let Some(parent) = self.parent(place) {
             self.insert(parent, Some(place), id);
@@ -190,7 +197,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Adds an instruction without a result to the end of the block `label`, with the block's source.
-    pub(crate) fn emit_last(&mut self, label: Id, op: Op, operands: &[Operand]) -> Id {
+    pub fn emit_last(&mut self, label: Id, op: Op, operands: &[Operand]) -> Id {
         let span = self[label].span;
         let id = self.create(op, None, operands, span);
         self.append(label, id);
@@ -198,19 +205,20 @@ impl<'a> Editor<'a> {
     }
 
     /// A block that has no place yet.
-    pub(crate) fn new_label(&mut self, role: Role, span: Span) -> Id {
+    pub fn new_label(&mut self, role: Role, span: Span) -> Id {
         let label = self.create(Op::Label, None, &[], span);
         self[label].role = Some(role);
         label
     }
 
     /// An undefined value of the type of `value`.
-    pub(crate) fn undefined_like(&mut self, value: Id) -> Id {
+    pub fn undefined_like(&mut self, value: Id) -> Id {
         let ty = self[value].ty;
         self.intern(Op::Undef, ty, &[])
     }
 
-    pub(crate) fn boolean(&mut self, value: bool) -> Id {
+    /// The constant `true` or `false`.
+    pub fn boolean(&mut self, value: bool) -> Id {
         let ty = self.intern(Op::TypeBool, None, &[]);
         self.constant(ty, Number::Bool(value))
     }
@@ -233,6 +241,7 @@ impl DerefMut for Editor<'_> {
 }
 
 /// `change!(editor, id, "format", arguments...)` records a change to `id`, and formats it only for a trace.
+#[macro_export]
 macro_rules! change {
     ($editor:expr, $id:expr, $($message:tt)*) => {
         if $editor.count_change() {

@@ -8,5 +8,11 @@ mod editor;
 mod pass;
 mod support;
 
-pub use editor::{Editor, Specialization};
+pub use editor::{Editor, Operands, Specialization};
 pub use pass::*;
+pub use support::branches;
+pub use support::fold::part as constant_part;
+pub use support::inspect::{Inspect, is_commutative};
+pub use support::locals::update_entry_points;
+pub use support::memory::{is_chain, pointee, root};
+pub use support::table::{Lists, Table};

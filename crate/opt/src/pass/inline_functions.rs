@@ -15,11 +15,21 @@ use crate::support::table::Table;
 
 /// Inlines the functions that have one exit, within a budget.
 pub fn inline_functions(editor: &mut Editor<'_>) {
+    inline(editor, limits::INLINED_INSTRUCTIONS, false);
+}
+
+/// For a target without calls: inlines whatever the hints and the depth, until `budget` instructions are added.
+pub fn inline_regardless(editor: &mut Editor<'_>, budget: u32) {
+    inline(editor, budget, true);
+}
+
+fn inline(editor: &mut Editor<'_>, budget: u32, is_forced: bool) {
     let functions = callees_first(editor);
     if functions.len() < 2 {
         return;
     }
-    let mut inliner = Inliner { is_chosen: choose_calls(editor, &functions), ..Inliner::default() };
+    let mut inliner =
+        Inliner { is_chosen: choose_calls(editor, &functions, budget, is_forced), ..Inliner::default() };
     editor.entry_functions().for_each(|entry| _ = inliner.is_kept.set(entry, true));
     for &function in functions.iter().rev() {
         if inliner.is_kept.get(function) {
@@ -49,10 +59,11 @@ struct Summary {
     depth: u32,
     shape: Shape,
     calls: u32,
-    can_be_inlined: bool,
+    has_one_exit: bool,
+    is_forbidden: bool,
 }
 
-fn choose_calls(editor: &Editor<'_>, functions: &[Id]) -> Table<bool> {
+fn choose_calls(editor: &Editor<'_>, functions: &[Id], mut budget: u32, is_forced: bool) -> Table<bool> {
     let flow = Flow::new(editor);
     let (mut summaries, mut sites) = (Table::<Summary>::default(), Table::<(u32, u32)>::default());
     let mut calls: Vec<(Id, Id, BlockId)> = Vec::new();
@@ -69,7 +80,7 @@ fn choose_calls(editor: &Editor<'_>, functions: &[Id]) -> Table<bool> {
         let summary = summaries.get(callee);
         summaries.set(callee, Summary { calls: summary.calls + 1, ..summary });
     }
-    let (mut is_chosen, mut budget) = (Table::default(), limits::INLINED_INSTRUCTIONS);
+    let mut is_chosen = Table::default();
     for &function in functions {
         let (mut own, (first, end)) = (summaries.get(function), sites.get(function));
         for &(call, callee, block) in &calls[first as usize..end as usize] {
@@ -77,7 +88,9 @@ fn choose_calls(editor: &Editor<'_>, functions: &[Id]) -> Table<bool> {
             let (growth, depth) =
                 (if callee.calls > 1 { callee.size } else { 0 }, flow[block].depth + callee.depth);
             let is_shallow = callee.depth == 0 || depth <= limits::NESTING as u32;
-            if callee.can_be_inlined && growth <= budget && is_shallow && callee.shape <= room(&flow, block) {
+            let is_welcome = is_forced || is_shallow && !callee.is_forbidden;
+            let fits = growth <= budget && callee.shape <= room(&flow, block, is_forced);
+            if callee.has_one_exit && is_welcome && fits {
                 budget -= growth;
                 is_chosen.set(call, true);
                 (own.size, own.depth, own.shape) =
@@ -110,14 +123,14 @@ fn summarize(
         });
     }
     let is_forbidden = matches!(editor.operands(function), [Operand::FunctionControl(control), ..] if control.contains(FunctionControl::DONT_INLINE));
-    Summary { can_be_inlined: returns == 1 && !is_forbidden, ..summary }
+    Summary { has_one_exit: returns == 1, is_forbidden, ..summary }
 }
 
 /// The control flow that can take the place of a call in `block`.
-fn room(flow: &Flow, block: BlockId) -> Shape {
+fn room(flow: &Flow, block: BlockId, is_forced: bool) -> Shape {
     match flow[block].continue_target {
         Some(_) => Shape::Straight,
-        None if flow.is_in_continue_construct(block) => Shape::Selections,
+        None if !is_forced && flow.is_in_continue_construct(block) => Shape::Selections,
         None => Shape::Any,
     }
 }

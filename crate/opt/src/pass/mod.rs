@@ -25,7 +25,7 @@ pub use faulty::*;
 pub use forward_stores::forward_stores;
 pub use freeze_constants::freeze_constants;
 pub use hoist_invariants::hoist_invariants;
-pub use inline_functions::inline_functions;
+pub use inline_functions::{inline_functions, inline_regardless};
 pub use merge_returns::merge_returns;
 pub use number_values::number_values;
 pub use promote_variables::promote_variables;

@@ -3,6 +3,7 @@
 use shaderlens_ir::{Id, Module, Operand, Section};
 use spirv::Op;
 
+/// Questions that passes ask of a module.
 pub trait Inspect {
     /// The operand at `position`, if it is an id.
     fn argument(&self, id: Id, position: usize) -> Option<Id>;

@@ -30,6 +30,7 @@ pub struct Memory {
     pub has_volatile_images: bool,
 }
 
+/// Whether `op` is a kind of access chain.
 pub fn is_chain(op: Op) -> bool {
     matches!(op, Op::AccessChain | Op::InBoundsAccessChain)
 }

@@ -8,6 +8,7 @@ use shaderlens_ir::Id;
 pub struct Table<T>(Vec<T>);
 
 impl<T: Copy + Default> Table<T> {
+    /// The value for `id`.
     #[inline]
     pub fn get(&self, id: Id) -> T {
         self.0.get(id.index()).copied().unwrap_or_default()
@@ -43,6 +44,7 @@ pub struct Lists {
 }
 
 impl Lists {
+    /// Adds `item` to the list of `owner`.
     #[inline]
     pub fn add(&mut self, owner: Id, item: Id) {
         let older = self.newest.set(owner, self.entries.len() as u32 + 1);
