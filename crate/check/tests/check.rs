@@ -8,7 +8,7 @@ use shaderlens_driver::{
 };
 
 fn traced(files: &[(&str, &str)], options: &Options) -> Compilation {
-    let file = |&(name, text): &(&str, &str)| File { name: name.into(), text: text.into(), role: None };
+    let file = |&(name, text): &(&str, &str)| File::new(name, text);
     let request = Request { files: files.iter().map(file).collect(), options: options.clone() };
     let compilation =
         compile_with(&request, Host { trace: Some(&|| Duration::ZERO), ..Host::default() }).unwrap();

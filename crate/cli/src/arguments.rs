@@ -22,7 +22,7 @@ const SITE: &str = match option_env!("SHADERLENS_SITE") {
 pub enum Command {
     /// Report errors and warnings, and write nothing
     Check(Check),
-    /// Compile to SPIR-V, GLSL, the tree or the reflection
+    /// Compile GLSL, WGSL or SPIR-V to SPIR-V, GLSL, WGSL, MSL, HLSL or TGSI
     Compile(Compile),
     /// List the passes and presets
     Passes {
@@ -149,6 +149,9 @@ pub struct Source {
     /// Whose keywords and VULKAN macro apply [default: auto]
     #[arg(long, value_parser = DIALECTS)]
     dialect: Option<String>,
+    /// The entry point of a SPIR-V or WGSL file; several become the stages of a program
+    #[arg(long = "entry", value_name = "NAME")]
+    entries: Vec<String>,
     /// Define a macro
     #[arg(short = 'D', value_name = "NAME[=BODY]")]
     defines: Vec<String>,
@@ -164,7 +167,7 @@ pub struct Target {
     /// The output format
     #[arg(long, value_name = "FORMAT", value_parser = words(FORMATS.iter().map(|format| format.name())))]
     to: Option<String>,
-    /// The GLSL version to write [default: the source's]
+    /// The GLSL version to write [default: the source's, or vulkan]
     #[arg(long, value_name = "VERSION", value_parser = words(GlslVersion::ALL.iter().map(|version| version.name())))]
     pub glsl_version: Option<String>,
     /// The Vulkan version to write SPIR-V for [default: the lowest that the shader needs]
@@ -173,10 +176,10 @@ pub struct Target {
     /// Put the source and its line numbers into SPIR-V
     #[arg(short = 'g')]
     pub debug: bool,
-    /// Optimise the SPIR-V
+    /// Optimise
     #[arg(short = 'O')]
     optimize: bool,
-    /// Make the specialisation constant with this constant_id an ordinary one with this value
+    /// Fix the specialisation constant with this id, or the override with this name, at this value
     #[arg(long = "constant", value_name = "ID=VALUE")]
     constants: Vec<String>,
     /// Add a named set of passes
@@ -260,6 +263,9 @@ impl Source {
     pub fn apply(&self, options: &mut Options) {
         replace(&mut options.from_version, &self.from_version);
         replace(&mut options.dialect, &self.dialect);
+        if !self.entries.is_empty() {
+            options.entries.clone_from(&self.entries);
+        }
         let name = |define: &str| define.split(['=', '(']).next().map(str::to_owned);
         options.defines.retain(|old| self.defines.iter().all(|new| name(new) != name(old)));
         options.defines.extend_from_slice(&self.defines);

@@ -12,17 +12,17 @@ use crate::input::{Input, STANDARD_INPUT};
 use crate::{marks, output, report, trace};
 
 pub fn check(arguments: &Check) -> Result<(), Failure> {
-    let input = Input::read(&arguments.source)?;
-    let mut request = input.link.program.to_request()?;
+    let input = Input::read_keeping_binaries(&arguments.source)?;
+    let mut request = input.request()?;
     (request.options.format, request.options.no_link) = (None, arguments.no_link);
     report_diagnostics(&compile_with(&request, input.host())?)
 }
 
 pub fn compile(arguments: &Compile) -> Result<(), Failure> {
-    let mut input = Input::read(&arguments.source)?;
+    let mut input = Input::read_keeping_binaries(&arguments.source)?;
     let shared = input.link.hash.take().map(|hash| (hash, input.link.program.options.clone()));
     arguments.target.apply(&mut input.link.program.options);
-    let request = input.link.program.to_request()?;
+    let request = input.request()?;
     let format = request.options.format.ok_or_else(|| {
         let formats: Vec<_> = FORMATS.iter().map(|format| format.name()).collect();
         Failure::Call(format!("`--to FORMAT` is missing; the formats are {}", formats.join(", ")))
@@ -83,7 +83,7 @@ enum Destination<'a> {
 
 impl<'a> Destination<'a> {
     fn new(path: Option<&'a Path>, request: &Request, format: Format) -> Result<Self, Failure> {
-        let is_program = request.shaders().len() > 1;
+        let is_program = request.shaders().len().max(request.options.entries.len()) > 1;
         let refuse = |message: &str| Err(Failure::Call(message.into()));
         match path.filter(|path| !matches!(path.to_str(), Some("-" | "/dev/stdout"))) {
             None if format == Format::Spirv && is_program => {
@@ -122,7 +122,7 @@ impl<'a> Destination<'a> {
                 output::write(None, &[(path.to_owned(), joined(request, shaders, format))], inputs)
             }
             Self::Folder(folder) => {
-                let path = |shader: &Shader| folder.join(file_name(&request.files[shader.file].name, format));
+                let path = |shader: &Shader| folder.join(file_name(&stage_name(request, shader), format));
                 let files: Vec<_> = shaders.iter().map(|shader| (path(shader), bytes(shader))).collect();
                 output::write(Some(folder), &files, inputs)
             }
@@ -139,18 +139,29 @@ fn joined(request: &Request, shaders: &[Shader], format: Format) -> Vec<u8> {
     if shaders.len() == 1 || format == Format::Spirv {
         return shaders.iter().map(bytes).collect::<Vec<_>>().concat();
     }
-    let parts =
-        shaders.iter().map(|shader| (&request.files[shader.file].name, shader.text().unwrap_or_default()));
+    let parts = shaders.iter().map(|shader| (stage_name(request, shader), shader.text().unwrap_or_default()));
     let text = if matches!(format, Format::AstJson | Format::Reflection) {
         let members = parts.map(|(name, json)| format!("{}: {}", serde_json::json!(name), json.trim_end()));
         format!("{{\n{}\n}}\n", members.collect::<Vec<_>>().join(",\n"))
     } else {
-        let comment = if format == Format::SpirvAsm { ";" } else { "//" };
+        let comment = if matches!(format, Format::SpirvAsm | Format::Tgsi) { ";" } else { "//" };
         let texts =
-            parts.map(|(name, text)| format!("{comment} {}\n{text}", crate::terminal::printable(name)));
+            parts.map(|(name, text)| format!("{comment} {}\n{text}", crate::terminal::printable(&name)));
         texts.collect::<Vec<_>>().join("\n")
     };
     text.into_bytes()
+}
+
+/// What tells a stage from the others: its file's name, and its entry point if that file has several.
+pub fn stage_name(request: &Request, shader: &Shader) -> String {
+    let file = &request.files[shader.file].name;
+    match shader.entry.as_ref().filter(|_| shader.entry_points.len() > 1) {
+        Some(entry) if shader.entry_points.iter().filter(|other| other.name == *entry).count() > 1 => {
+            format!("{file}.{}", shader.language.stage)
+        }
+        Some(entry) => format!("{file}.{}", entry.replace(['/', '\\'], "_")),
+        None => file.clone(),
+    }
 }
 
 /// The name of a shader's output within a folder. A link chooses `shader`, so nothing of a path may be left in it.
@@ -161,6 +172,7 @@ fn file_name(shader: &str, format: Format) -> String {
         Format::Preprocessed => "i",
         Format::AstJson => "ast.json",
         Format::Reflection => "json",
+        Format::Msl => "metal",
         other => other.name(),
     };
     let base =

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use shaderlens_base::limits;
-use shaderlens_driver::{Host, stage_of_name};
-use shaderlens_share::{File, Link, LinkError, Program, decode, is_link};
+use shaderlens_driver::{Host, Request, stage_of_name};
+use shaderlens_share::{File, Link, LinkError, Program, decode, is_binary, is_link, text_of};
 
 use crate::arguments::Source;
 use crate::failure::Failure;
@@ -25,15 +25,34 @@ pub struct Input {
     pub link: Link,
     /// Whether it came from a link, and so from someone who may not name this machine's files.
     pub is_link: bool,
+    /// The SPIR-V binaries that were not turned into text, each with its position among the files.
+    binaries: Vec<(usize, Arc<[u8]>)>,
 }
 
 impl Input {
+    /// Reads the files, a SPIR-V binary as its text.
     pub fn read(source: &Source) -> Result<Self, Failure> {
-        let mut files = Vec::with_capacity(source.files.len());
+        let mut input = Self::read_keeping_binaries(source)?;
+        for (index, bytes) in std::mem::take(&mut input.binaries) {
+            let file = &mut input.link.program.files[index];
+            *file = File {
+                role: file.role.take(),
+                ..File::from_bytes(&file.name, &bytes).map_err(Failure::Input)?
+            };
+        }
+        Ok(input)
+    }
+
+    /// Reads the files. Only [`request`](Self::request) has the contents of a SPIR-V binary.
+    pub fn read_keeping_binaries(source: &Source) -> Result<Self, Failure> {
+        let (mut files, mut binaries) = (Vec::with_capacity(source.files.len()), Vec::new());
         let mut link = None;
         for path in &source.files {
             match read_argument(path, source)? {
-                Argument::File(file) => files.push(file),
+                Argument::File(file, binary) => {
+                    binaries.extend(binary.map(|bytes| (files.len(), bytes)));
+                    files.push(file);
+                }
                 Argument::Link(opened) if source.files.len() == 1 => link = Some(*opened),
                 Argument::Link(_) => {
                     return Err(Failure::Call("a link is a whole program, so it takes no other FILE".into()));
@@ -45,7 +64,16 @@ impl Input {
             .unwrap_or_else(|| Link { program: Program { files, ..Program::default() }, ..Link::default() });
         apply_stage(source, &mut link.program, is_link)?;
         source.apply(&mut link.program.options);
-        Ok(Self { link, is_link })
+        Ok(Self { link, is_link, binaries })
+    }
+
+    /// What the driver is to be asked.
+    pub fn request(&self) -> Result<Request, Failure> {
+        let mut request = self.link.program.to_request()?;
+        for (index, bytes) in &self.binaries {
+            request.files[*index].binary = Some(bytes.clone());
+        }
+        Ok(request)
     }
 
     /// Lends the file system to `#include`, unless the program came from a link.
@@ -55,7 +83,8 @@ impl Input {
 }
 
 enum Argument {
-    File(File),
+    /// With its bytes in place of a text, if it is a SPIR-V binary.
+    File(File, Option<Arc<[u8]>>),
     Link(Box<Link>),
 }
 
@@ -65,18 +94,23 @@ fn read_argument(path: &Path, source: &Source) -> Result<Argument, Failure> {
     if is_link(&name) && !path.exists() {
         return open_link(&name);
     }
-    let text =
-        if is_standard_input { read_text(io::stdin()) } else { fs::File::open(path).and_then(read_text) };
-    let text = text.map_err(|error| {
+    let bytes =
+        if is_standard_input { read_bytes(io::stdin()) } else { fs::File::open(path).and_then(read_bytes) };
+    let bytes = bytes.map_err(|error| {
         let failure = if error.kind() == ErrorKind::FileTooLarge { Failure::Input } else { Failure::Call };
         failure(format!("cannot read `{name}`: {}", report::describe(&error)))
     })?;
+    let (text, binary) =
+        if is_binary(&name, &bytes) { (String::new(), Some(bytes.into())) } else { (text_of(&bytes), None) };
     if holds_link(&text) {
         return open_link(&text);
     }
     // With no role, a file whose name gives no stage could be taken for one that is only included.
     let needs_role = source.files.len() > 1 && stage_of_name(&name).is_none();
-    Ok(Argument::File(File { name: name.into_owned(), text, role: needs_role.then(|| "shader".into()) }))
+    Ok(Argument::File(
+        File { name: name.into_owned(), text, role: needs_role.then(|| "shader".into()) },
+        binary,
+    ))
 }
 
 /// Whether a file starts with a link, as one does that was too long for a command line. No shader can start so.
@@ -109,19 +143,18 @@ fn apply_stage(source: &Source, program: &mut Program, is_link: bool) -> Result<
 
 fn read_included(path: &str) -> Result<Option<Arc<str>>, String> {
     use ErrorKind::{IsADirectory, NotADirectory, NotFound};
-    match fs::File::open(path).and_then(read_text) {
-        Ok(text) => Ok(Some(text.into())),
+    match fs::File::open(path).and_then(read_bytes) {
+        Ok(bytes) => Ok(Some(text_of(&bytes).into())),
         Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => Ok(None),
         Err(error) => Err(report::describe(&error)),
     }
 }
 
-/// Reads UTF-8, or the UTF-16 that a byte-order mark announces. Bytes that are neither become U+FFFD.
-fn read_text(reader: impl Read) -> io::Result<String> {
+fn read_bytes(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(16 << 10);
     if reader.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
         let message = format!("a shader can be at most {} MB", limits::SOURCE_BYTES >> 20);
         return Err(io::Error::new(ErrorKind::FileTooLarge, message));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(bytes)
 }

@@ -5,7 +5,7 @@ use shaderlens_base::{Diagnostic, Language, Listing, Sources, Span};
 use shaderlens_interface::Reflection;
 use shaderlens_ir::Module;
 
-use crate::{Step, VulkanVersion};
+use crate::{EntryPoint, Override, SourceLanguage, Step, VulkanVersion};
 
 /// The part of a compile that found errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,14 @@ pub struct Compilation {
 pub struct Shader {
     /// The position of its file in the request.
     pub file: usize,
+    /// What that file is written in.
+    pub source: SourceLanguage,
+    /// For SPIR-V and WGSL, the entry point that it is, unless it is a module with all of the file's.
+    pub entry: Option<String>,
+    /// All the entry points of that file, unless it is GLSL.
+    pub entry_points: Vec<EntryPoint>,
+    /// The overrides that the file declares, if it is WGSL.
+    pub overrides: Vec<Override>,
     /// The version, stage and dialect that it was read as.
     pub language: Language,
     /// Whether only its text gave the stage.
@@ -52,6 +60,12 @@ pub struct Shader {
     pub(crate) module: Option<Module>,
     pub(crate) spirv: Option<Vec<u32>>,
     pub(crate) text: Option<Listing>,
+    /// Whether the output is GLSL.
+    pub(crate) is_printed: bool,
+    /// For WGSL, naga's module in the rows of a tree.
+    pub(crate) outline: Option<Listing>,
+    /// For a source that has no tree, how to get one. A plain compile must not mention that function.
+    pub(crate) lift: Option<fn(&Module) -> Option<Ast>>,
 }
 
 impl Compilation {
@@ -79,6 +93,10 @@ impl Shader {
     pub(crate) fn new(file: usize, language: Language) -> Self {
         Self {
             file,
+            source: SourceLanguage::Glsl,
+            entry: None,
+            entry_points: Vec::new(),
+            overrides: Vec::new(),
             language,
             stage_is_guessed: false,
             is_shadertoy: false,
@@ -89,6 +107,9 @@ impl Shader {
             module: None,
             spirv: None,
             text: None,
+            is_printed: false,
+            outline: None,
+            lift: None,
         }
     }
 
@@ -97,7 +118,7 @@ impl Shader {
         self.spirv.as_deref()
     }
 
-    /// The module that the SPIR-V was written from.
+    /// The module after the last pass on the IR, if the compile got there.
     pub fn module(&self) -> Option<&Module> {
         self.module.as_ref()
     }
@@ -122,8 +143,11 @@ impl Shader {
         self.ast.as_ref()
     }
 
-    /// What that tree shows to the API.
+    /// What that tree shows to the API, or else the tree that the module lifts to.
     pub fn reflection(&self) -> Option<Reflection> {
-        self.ast().map(shaderlens_interface::reflect)
+        match self.ast() {
+            Some(tree) => Some(shaderlens_interface::reflect(tree)),
+            None => Some(shaderlens_interface::reflect(&self.lift?(self.module()?)?)),
+        }
     }
 }

@@ -1,14 +1,14 @@
-//! The order of a compile: read each shader, link them, run the passes, write the output. Errors in one phase stop
-//! those after it.
+//! The order of a compile: read each shader, link them, run the passes, write the output. The shaders are lowered or
+//! lifted wherever the next step needs that. Errors in one phase stop those after it.
 
 use std::time::Duration;
 
 use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostic, Diagnostics, Dialect, Language, Severity, Sources, Span, Stage};
-use shaderlens_passes::{Context, Format, Level, Plan, Target};
+use shaderlens_passes::{ALL_CODE, Code, Context, Format, Level, PLAIN_CODE, Plan, Target};
 use shaderlens_preprocess::{IncludeRequest, Preprocessed, Record, preprocess};
 
-use crate::{Compilation, Host, Phase, Request, RequestError, Shader, StepKind, files};
+use crate::{Compilation, Host, Phase, Request, RequestError, Shader, SourceLanguage, StepKind, files};
 
 /// Compiles a request that holds all of its files, without tracing.
 pub fn compile(request: &Request) -> Result<Compilation, RequestError> {
@@ -17,18 +17,34 @@ pub fn compile(request: &Request) -> Result<Compilation, RequestError> {
 
 /// Compiles a request with what `host` lends.
 pub fn compile_with(request: &Request, host: Host<'_>) -> Result<Compilation, RequestError> {
+    if request.lacks_translator() {
+        return Err(RequestError("the translator for WGSL, MSL and HLSL is not loaded".into()));
+    }
     let plan = request.plan()?;
-    let mut driver = Driver {
-        request,
-        host,
-        sources: Sources::default(),
-        diagnostics: Diagnostics::default(),
-        records: Vec::new(),
-        shaders: Vec::new(),
-        trees: Vec::new(),
-    };
-    let failure = driver.run(&plan).err();
-    Ok(driver.finish(failure))
+    let compile = |request| Driver::new(request, host, &ALL_CODE, &plan).compile::<true>(&plan);
+    // A binary is read as it is, which is faster, unless there turns out to be something to point at.
+    let direct = host.trace.is_none().then(|| compile(request));
+    let wants_text = direct.as_ref().is_none_or(|direct| !direct.diagnostics.is_empty());
+    Ok(match wants_text.then(|| request.disassembled()).flatten() {
+        Some(as_text) => Driver::new(&as_text, host, &ALL_CODE, &plan).compile::<true>(&plan),
+        None => direct.unwrap_or_else(|| compile(request)),
+    })
+}
+
+/// Does as [`compile_with`] if the request is plain: from GLSL to SPIR-V or to the same GLSL, with none but the
+/// target's own passes. A program that calls only this is much smaller, as the page's first module must be.
+pub fn compile_plain(request: &Request, host: Host<'_>) -> Result<Option<Compilation>, RequestError> {
+    let plan = request.plan()?;
+    let is_plain = request.language()? == SourceLanguage::Glsl
+        && request.options.recipe.is_none()
+        && matches!(request.options.format, None | Some(Format::Spirv | Format::SpirvAsm | Format::Glsl))
+        && plan.steps.iter().all(|step| PLAIN_CODE.has(step.pass));
+    let compilation =
+        is_plain.then(|| Driver::new(request, host, &PLAIN_CODE, &plan).compile::<false>(&plan));
+    // Only its text tells that Shadertoy code needs one more pass.
+    let is_shadertoy =
+        |compilation: &Compilation| compilation.shaders.iter().any(|shader| shader.is_shadertoy);
+    Ok(compilation.filter(|compilation| !is_shadertoy(compilation) || request.shadertoy_plan().is_none()))
 }
 
 /// A compile in progress.
@@ -41,36 +57,95 @@ pub(crate) struct Driver<'a> {
     records: Vec<Record>,
     /// The stages in pipeline order.
     pub shaders: Vec<Shader>,
-    /// Their trees, side by side as passes want them. There are none when the shaders are only preprocessed.
+    /// Their trees, side by side as passes want them. There are none until the shaders are parsed or lifted.
     pub trees: Vec<Ast>,
+    /// Whether the trees or the modules are the later.
+    pub level: Level,
+    /// The passes that can be run.
+    pub code: &'static Code,
+    /// Whether the plan has a pass on the tree.
+    pub visits_trees: bool,
 }
 
-impl Driver<'_> {
-    fn run(&mut self, plan: &Plan) -> Result<(), Phase> {
+/// `WHOLE` is false for a plain compile, which must not so much as mention the rest of the compiler.
+impl<'a> Driver<'a> {
+    fn new(request: &'a Request, host: Host<'a>, code: &'static Code, plan: &Plan) -> Self {
+        Self {
+            request,
+            host,
+            sources: Sources::default(),
+            diagnostics: Diagnostics::default(),
+            records: Vec::new(),
+            shaders: Vec::new(),
+            trees: Vec::new(),
+            level: Level::Ast,
+            code,
+            visits_trees: plan.steps.iter().any(|step| step.pass.level() == Level::Ast),
+        }
+    }
+
+    fn compile<const WHOLE: bool>(mut self, plan: &Plan) -> Compilation {
+        let failure = self.run::<WHOLE>(plan).err();
+        self.finish(failure)
+    }
+
+    fn run<const WHOLE: bool>(&mut self, plan: &Plan) -> Result<(), Phase> {
         let options = &self.request.options;
         for (file, stage) in self.request.shaders() {
-            self.read(file, stage);
+            match self.request.files[file].language() {
+                SourceLanguage::Spirv if WHOLE => self.read_spirv(file, stage),
+                SourceLanguage::Wgsl if WHOLE => self.read_wgsl(file, stage),
+                _ => self.read(file, stage),
+            }
         }
         self.check(Phase::Compile)?;
         if options.format == Some(Format::Preprocessed) {
             return Ok(());
         }
-        if options.format.is_some() || !options.no_link {
+        if self.trees.is_empty() {
+            self.level = Level::Ir;
+        } else if options.format.is_some() || !options.no_link {
             self.link();
             self.check(Phase::Link)?;
         }
-        let Some(target) = options.target() else { return Ok(()) };
+        let Some(target) = self.request.target() else { return Ok(()) };
         self.check_constants();
         self.check(Phase::Output)?;
         let is_shadertoy = self.shaders.iter().any(|shader| shader.is_shadertoy);
         let shadertoy_plan = is_shadertoy.then(|| self.request.shadertoy_plan()).flatten();
         let plan = shadertoy_plan.as_ref().unwrap_or(plan);
-        for step in plan.steps.iter().filter(|step| step.pass.level() == Level::Ast) {
-            self.run_pass(step, target);
+        let (early, late) = plan.steps.split_at(plan.first_on_ir);
+        self.run_steps::<WHOLE>(early, target)?;
+        self.run_steps::<WHOLE>(late, target)?;
+        self.reach::<WHOLE>(self.level_of(target.format))?;
+        for index in 0..self.shaders.len() {
+            self.write::<WHOLE>(index, target.format, plan);
+        }
+        self.check(Phase::Output)
+    }
+
+    fn run_steps<const WHOLE: bool>(
+        &mut self,
+        steps: &[shaderlens_passes::Step],
+        target: Target,
+    ) -> Result<(), Phase> {
+        for step in steps {
+            self.reach::<WHOLE>(step.pass.level())?;
+            match step.pass.level() {
+                Level::Ir if WHOLE => self.run_on_modules(step.pass),
+                _ => self.run_on_trees(step, target),
+            }
             self.check(Phase::Output)?;
         }
-        for index in 0..self.shaders.len() {
-            self.write(index, target.format, plan);
+        Ok(())
+    }
+
+    /// Lowers or lifts the shaders, unless they are at `level`.
+    fn reach<const WHOLE: bool>(&mut self, level: Level) -> Result<(), Phase> {
+        match (self.level, level) {
+            (Level::Ast, Level::Ir) => self.lower(),
+            (Level::Ir, Level::Ast) if WHOLE => self.lift(),
+            _ => {}
         }
         self.check(Phase::Output)
     }
@@ -130,7 +205,7 @@ impl Driver<'_> {
         }
         self.shaders[index].language = tree.language;
         self.trees.insert(index, tree);
-        self.trace_parse(index, start);
+        self.trace_tree(index, StepKind::Parse, start);
         if is_sound {
             self.verify(index, StepKind::Parse);
         }
@@ -155,7 +230,7 @@ impl Driver<'_> {
     }
 
     /// Runs a pass on one stage at a time if it can be, so that a trace tells what it did to each.
-    fn run_pass(&mut self, step: &shaderlens_passes::Step, target: Target) {
+    fn run_on_trees(&mut self, step: &shaderlens_passes::Step, target: Target) {
         let kind = StepKind::Pass(step.pass);
         let is_traced = self.host.trace.is_some() && step.skipped_despite.is_none();
         let count = self.trees.len();
@@ -164,7 +239,7 @@ impl Driver<'_> {
             let (start, mut remarks) = (self.now(), Vec::new());
             let diagnostics = &mut self.diagnostics;
             let mut context = Context { target, diagnostics, remarks: is_traced.then_some(&mut remarks) };
-            let changed = step.run(&mut self.trees[first..first + group], &mut context);
+            let changed = step.run(self.code, &mut self.trees[first..first + group], &mut context);
             if self.diagnostics.has_errors() {
                 continue;
             }
@@ -177,7 +252,7 @@ impl Driver<'_> {
         }
     }
 
-    fn verify(&mut self, index: usize, after: StepKind) {
+    pub(crate) fn verify(&mut self, index: usize, after: StepKind) {
         if self.verifies()
             && let Err(violation) = shaderlens_passes::verify(&self.trees[index])
         {

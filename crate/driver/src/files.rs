@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shaderlens_base::Stage;
 use shaderlens_preprocess::IncludeRequest;
 
-use crate::{File, Reader, Request, Role};
+use crate::{File, Reader, Request, Role, SourceLanguage};
 
 /// The extensions in use besides each stage's own name.
 const SHORT_EXTENSIONS: &[(&str, Stage)] = &[
@@ -27,8 +27,7 @@ const FOREIGN_EXTENSIONS: &[(&[&str], &str)] = &[
         &["rgen", "rint", "rahit", "rchit", "rmiss", "rcall"],
         "ray-tracing pipeline stages are not supported; ray queries in other stages are",
     ),
-    (&["spv", "spvasm"], "this file is SPIR-V, and only GLSL can be read"),
-    (&["wgsl", "hlsl", "metal"], "this file's extension is another language's, and only GLSL can be read"),
+    (&["hlsl", "metal", "msl"], "HLSL and MSL cannot be read; GLSL, WGSL and SPIR-V can"),
 ];
 
 fn base_name(path: &str) -> &str {
@@ -36,7 +35,7 @@ fn base_name(path: &str) -> &str {
 }
 
 /// The extension that says what a file holds: `frag` for both `a.frag` and `a.frag.glsl`.
-fn extension(name: &str) -> &str {
+pub(crate) fn extension(name: &str) -> &str {
     let mut extensions = base_name(name).rsplit('.');
     extensions.next_back();
     extensions.find(|extension| !extension.eq_ignore_ascii_case("glsl")).unwrap_or("")
@@ -70,6 +69,7 @@ pub(crate) fn shaders(files: &[File]) -> Vec<(usize, Option<Stage>)> {
             (Some(Role::Include), _) => {}
             (Some(Role::Shader(stage)), named) => shaders.push((index, stage.or(named))),
             (None, Some(named)) => shaders.push((index, Some(named))),
+            (None, None) if file.language() != SourceLanguage::Glsl => shaders.push((index, None)),
             (None, None) if files.len() > 1 && file.text.contains("main") && !is_included(file) => {
                 shaders.push((index, None));
             }

@@ -7,21 +7,32 @@
 mod compilation;
 mod compile;
 mod diff;
+mod entry;
 mod files;
+mod foreign;
+mod language;
+mod lift;
 mod optimize;
 mod output;
 mod request;
+mod spirv;
 mod trace;
+mod translator;
+mod wgsl;
 
 pub use compilation::{Compilation, Phase, Shader};
-pub use compile::{compile, compile_with};
+pub use compile::{compile, compile_plain, compile_with};
 pub use files::{included_path, stage_of_name};
+pub use language::SourceLanguage;
 pub use request::{Clock, FORMATS, File, Host, Options, Reader, Request, RequestError, Role, formats_of};
+pub use shaderlens_foreign::Override;
 pub use shaderlens_interface::Reflection;
 pub use shaderlens_lower::Target as VulkanVersion;
 pub use shaderlens_opt::Specialization;
 pub use shaderlens_passes::{FREEZE, Format, GlslVersion, Level, PASSES, PRESETS, Pass, Preset, Target};
+pub use shaderlens_read::EntryPoint;
 pub use trace::{Step, StepKind};
+pub use translator::set_translator;
 
 /// The compiler's release.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

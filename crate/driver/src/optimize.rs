@@ -1,44 +1,47 @@
-//! Lowers a shader, and runs the passes on the IR.
+//! Lowers the shaders, and runs the passes on the IR.
 
 use shaderlens_ast::{Ast, LayoutKey};
 use shaderlens_base::Span;
-use shaderlens_ir::Module;
+use shaderlens_ir::spirv::Decoration;
+use shaderlens_ir::{Module, Section};
 use shaderlens_opt::Editor;
-use shaderlens_passes::Plan;
+use shaderlens_passes::{Level, Pass};
 
-use crate::StepKind;
 use crate::compile::Driver;
+use crate::{SourceLanguage, StepKind};
 
 impl Driver<'_> {
-    /// The module of shader `index` after the plan's passes, unless it cannot be lowered.
-    pub(crate) fn optimized_module(&mut self, index: usize, plan: &Plan) -> Option<Module> {
-        let start = self.now();
+    pub(crate) fn lower(&mut self) {
         let options = shaderlens_lower::Options { target: self.request.options.vulkan };
-        let mut module = shaderlens_lower::lower(&self.trees[index], &options, &mut self.diagnostics)?;
-        self.trace_module(index, StepKind::Lower, start, Some(&module), Vec::new());
-        self.optimize(index, &mut module, plan);
-        Some(module)
+        for index in 0..self.shaders.len() {
+            let start = self.now();
+            let module = shaderlens_lower::lower(&self.trees[index], &options, &mut self.diagnostics);
+            if let Some(module) = &module {
+                self.trace_module(index, StepKind::Lower, start, Some(module), Vec::new());
+                self.verify_module(module, StepKind::Lower);
+            }
+            self.shaders[index].module = module;
+        }
+        self.level = Level::Ir;
     }
 
-    /// Runs the plan's passes until one reports an error.
-    fn optimize(&mut self, index: usize, module: &mut Module, plan: &Plan) {
-        self.verify_module(module, StepKind::Lower);
-        for (pass, run) in plan.steps.iter().filter_map(|step| Some((step.pass, step.pass.on_module()?))) {
-            if self.diagnostics.has_errors() {
-                return;
-            }
+    pub(crate) fn run_on_modules(&mut self, pass: &'static Pass) {
+        let Some(run) = self.code.on_module(pass) else { return };
+        for index in 0..self.shaders.len() {
+            let Some(mut module) = self.shaders[index].module.take() else { continue };
             let (start, mut remarks) = (self.now(), Vec::new());
             let kept = self.host.trace.map(|_| &mut remarks);
-            let changed =
-                Editor::new(module, &self.request.options.constants, &mut self.diagnostics, kept).run(run);
-            self.trace_module(index, StepKind::Pass(pass), start, changed.then_some(module), remarks);
+            let constants = &self.request.options.constants;
+            let changed = Editor::new(&mut module, constants, &mut self.diagnostics, kept).run(run);
+            self.trace_module(index, StepKind::Pass(pass), start, changed.then_some(&module), remarks);
             if changed {
-                self.verify_module(module, StepKind::Pass(pass));
+                self.verify_module(&module, StepKind::Pass(pass));
             }
+            self.shaders[index].module = Some(module);
         }
     }
 
-    fn verify_module(&mut self, module: &Module, after: StepKind) {
+    pub(crate) fn verify_module(&mut self, module: &Module, after: StepKind) {
         if self.verifies()
             && let Err(violation) = module.verify()
         {
@@ -51,13 +54,14 @@ impl Driver<'_> {
         }
     }
 
-    /// Reports each `--constant` that no stage has.
+    /// Reports each `--constant` that no stage has. In WGSL they are overrides, which the translator checks.
     pub(crate) fn check_constants(&mut self) {
         let given = &self.request.options.constants;
-        if given.is_empty() {
+        if given.is_empty() || self.shaders.iter().any(|shader| shader.source == SourceLanguage::Wgsl) {
             return;
         }
-        let declared: Vec<_> = self.trees.iter().flat_map(constant_ids).collect();
+        let in_modules = self.shaders.iter().filter_map(|shader| shader.module.as_ref()).flat_map(spec_ids);
+        let declared: Vec<_> = self.trees.iter().flat_map(constant_ids).chain(in_modules).collect();
         for constant in given.iter().filter(|constant| !declared.contains(&constant.id)) {
             let message = format!("no specialisation constant has the id {}", constant.id);
             self.diagnostics.error(Span::NONE, message);
@@ -71,4 +75,10 @@ fn constant_ids(tree: &Ast) -> impl Iterator<Item = u32> {
     let sizes = [LayoutKey::LocalSizeXId, LayoutKey::LocalSizeYId, LayoutKey::LocalSizeZId];
     let sizes = sizes.map(|key| tree.layout_value(tree.input_layout, key));
     constants.into_iter().map(|constant| constant.constant_id).chain(sizes).flatten()
+}
+
+fn spec_ids(module: &Module) -> impl Iterator<Item = u32> {
+    module
+        .section(Section::Globals)
+        .filter_map(|id| module.decoration(id, None, Decoration::SpecId)?.first()?.word())
 }

@@ -1,6 +1,7 @@
 //! Writes a shader, after its passes, in the format that was asked for.
 
-use shaderlens_base::Listing;
+use shaderlens_base::{Listing, Span};
+use shaderlens_foreign::Language;
 use shaderlens_passes::{Format, Level, Plan};
 use shaderlens_print as print;
 
@@ -8,34 +9,51 @@ use crate::VulkanVersion;
 use crate::compile::Driver;
 
 impl Driver<'_> {
-    pub(crate) fn write(&mut self, index: usize, format: Format, plan: &Plan) {
-        // The reflection is the tree's, but passes that were asked for still run and can report errors.
-        if format == Format::Reflection && plan.steps.iter().any(|step| step.pass.level() == Level::Ir) {
-            self.optimized_module(index, plan);
+    /// The level that `format` is written from.
+    pub(crate) fn level_of(&self, format: Format) -> Level {
+        match format {
+            // Passes on the IR leave the interface as it is, so the tree that was lowered will do.
+            Format::Reflection if !self.trees.is_empty() => self.level,
+            Format::Glsl | Format::Ast | Format::AstJson | Format::Reflection => Level::Ast,
+            _ => Level::Ir,
         }
-        let tree = &self.trees[index];
+    }
+
+    pub(crate) fn write<const WHOLE: bool>(&mut self, index: usize, format: Format, plan: &Plan) {
+        let tree = || &self.trees[index];
         let text = match format {
-            Format::Reflection => {
-                let json = serde_json::to_string_pretty(&shaderlens_interface::reflect(tree));
+            Format::Reflection if WHOLE => {
+                let json = serde_json::to_string_pretty(&shaderlens_interface::reflect(tree()));
                 Listing { text: json.unwrap_or_default() + "\n", map: Vec::new() }
             }
-            Format::Glsl => print::glsl(tree, &self.sources, &print::Options { compact: plan.compact }),
-            Format::Ast => print::tree(tree),
-            Format::AstJson => print::tree_json(tree, &self.sources),
-            _ => return self.write_spirv(index, format, plan),
+            Format::Glsl => {
+                self.shaders[index].is_printed = true;
+                print::glsl(&self.trees[index], &self.sources, &print::Options { compact: plan.compact })
+            }
+            Format::Ast if WHOLE => print::tree(tree()),
+            Format::AstJson if WHOLE => print::tree_json(tree(), &self.sources),
+            Format::Wgsl if WHOLE => return self.write_foreign(index, Language::Wgsl),
+            Format::Msl if WHOLE => return self.write_foreign(index, Language::Msl),
+            Format::Hlsl if WHOLE => return self.write_foreign(index, Language::Hlsl),
+            _ => return self.write_spirv(index, format),
         };
         self.shaders[index].text = Some(text);
     }
 
-    fn write_spirv(&mut self, index: usize, format: Format, plan: &Plan) {
-        let Some(mut module) = self.optimized_module(index, plan) else { return };
-        if self.request.options.debug {
+    fn write_spirv(&mut self, index: usize, format: Format) {
+        let (shader, options) = (&mut self.shaders[index], &self.request.options);
+        let Some(module) = &mut shader.module else { return };
+        if let Some(target) = options.vulkan.filter(|target| target.spirv_version() < module.version) {
+            let message =
+                format!("this module is SPIR-V 1.{}, which {target} does not take", module.version.0);
+            self.diagnostics.error(Span::NONE, message);
+        }
+        // A module that was read keeps the debug information that it came with.
+        if options.debug && shader.source != crate::SourceLanguage::Spirv {
             module.add_debug_info(&self.sources);
         }
-        let shader = &mut self.shaders[index];
         shader.vulkan = Some(VulkanVersion::of(module.version));
         shader.spirv = Some(module.to_words());
         shader.text = (format == Format::SpirvAsm).then(|| module.to_listing());
-        shader.module = Some(module);
     }
 }

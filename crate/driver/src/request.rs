@@ -7,13 +7,16 @@ use std::time::Duration;
 use shaderlens_base::{Dialect, Stage, Version, limits};
 use shaderlens_passes::{Format, GlslVersion, Pass, Plan, Selection, Target};
 
-use crate::{Specialization, VulkanVersion};
+use crate::{SourceLanguage, Specialization, VulkanVersion};
 
 /// The formats that this release writes.
 pub const FORMATS: &[Format] = &[
     Format::Spirv,
     Format::SpirvAsm,
     Format::Glsl,
+    Format::Wgsl,
+    Format::Msl,
+    Format::Hlsl,
     Format::Preprocessed,
     Format::Ast,
     Format::AstJson,
@@ -44,12 +47,23 @@ pub struct File {
     /// What it is for. Without a role, a file is a shader if its name gives a stage, or if it mentions `main` and
     /// no other file includes it, or if nothing else is one.
     pub role: Option<Role>,
+    /// The bytes of a `.spv` file, in place of a text.
+    pub binary: Option<Arc<[u8]>>,
 }
 
 impl File {
+    /// A file whose name and text say what it is for.
+    pub fn new(name: impl Into<String>, text: impl Into<Arc<str>>) -> Self {
+        Self { name: name.into(), text: text.into(), role: None, binary: None }
+    }
+
+    /// A SPIR-V binary.
+    pub fn spirv(name: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self { binary: Some(bytes.into()), ..Self::new(name, "") }
+    }
     /// A shader of a known stage.
     pub fn shader(name: impl Into<String>, text: impl Into<Arc<str>>, stage: Stage) -> Self {
-        Self { name: name.into(), text: text.into(), role: Some(Role::Shader(Some(stage))) }
+        Self { role: Some(Role::Shader(Some(stage))), ..Self::new(name, text) }
     }
 }
 
@@ -87,6 +101,15 @@ pub struct Options {
     pub optimize: bool,
     /// The specialisation constants that become ordinary ones, with their values.
     pub constants: Vec<Specialization>,
+    /// Values for WGSL's overrides, by name. Those in `constants` go by their `@id`.
+    pub overrides: Vec<(String, String)>,
+    /// The entry points of a SPIR-V or WGSL source that are compiled, each as a stage.
+    pub entries: Vec<String>,
+    /// Whether the first entry point of each stage that draws is taken when none is named. Otherwise a source with
+    /// several is an error, unless the output can hold them all.
+    pub picks_entries: bool,
+    /// The JSON of a recipe of mutations, to replay before the passes on the IR.
+    pub recipe: Option<Arc<str>>,
     /// A named set of passes to add.
     pub preset: Option<String>,
     /// Passes to add.
@@ -97,14 +120,23 @@ pub struct Options {
     pub pipeline: Option<Vec<String>>,
 }
 
-impl Options {
+impl Request {
     /// What the passes are chosen for, unless the program is only checked.
     pub fn target(&self) -> Option<Target> {
-        self.format.map(|format| Target { format, glsl_version: self.glsl_version })
+        let Options { format, glsl_version, .. } = self.options;
+        let is_lifted = || format == Some(Format::Glsl) && self.language() != Ok(SourceLanguage::Glsl);
+        let glsl_version = glsl_version.or_else(|| is_lifted().then_some(GlslVersion::Vulkan));
+        Some(Target { format: format?, glsl_version })
     }
-}
 
-impl Request {
+    /// The language of the shaders.
+    pub fn language(&self) -> Result<SourceLanguage, RequestError> {
+        let mut languages = self.shaders().into_iter().map(|(file, _)| self.files[file].language());
+        let first = languages.next().unwrap_or(SourceLanguage::Glsl);
+        languages.find(|&other| other != first).map_or(Ok(first), |other| {
+            Err(RequestError(format!("a program is in one language, but this has {first} and {other}")))
+        })
+    }
     /// The positions of the files that are shaders, each with its stage if its role or its name gives one.
     pub fn shaders(&self) -> Vec<(usize, Option<Stage>)> {
         crate::files::shaders(&self.files)
@@ -114,7 +146,8 @@ impl Request {
     /// output that WebGL will not read needs a pass for that.
     pub(crate) fn shadertoy_plan(&self) -> Option<Plan> {
         let Options { format, glsl_version, passes, .. } = &self.options;
-        let leaves_webgl = matches!(format, Some(Format::Spirv | Format::SpirvAsm)) || glsl_version.is_some();
+        let stays = matches!(format, Some(Format::Glsl | Format::Ast | Format::AstJson | Format::Reflection));
+        let leaves_webgl = format.is_some() && !stays || glsl_version.is_some() || self.options.optimize;
         // This is refused, and so changes nothing, if the pass is skipped or a pipeline is given.
         leaves_webgl
             .then(|| self.plan_with(&[&passes[..], &["initialize-variables".into()]].concat()).ok())?
@@ -123,26 +156,45 @@ impl Request {
     /// Checks all that can be checked without reading the text, and plans the passes.
     pub(crate) fn plan(&self) -> Result<Plan, RequestError> {
         self.check_files()?;
+        self.check_options()?;
         self.plan_with(&self.options.passes)
     }
 
     fn plan_with(&self, passes: &[String]) -> Result<Plan, RequestError> {
-        let Some(target) = self.options.target() else {
-            return Ok(Plan { steps: Vec::new(), compact: false });
-        };
+        let Some(target) = self.target() else { return Ok(Plan::default()) };
         if !FORMATS.contains(&target.format) {
             return Err(RequestError(format!("this release has no format `{}`", target.format)));
         }
-        let Options { preset, skip, pipeline, optimize, constants, .. } = &self.options;
+        let Options { preset, skip, pipeline, optimize, constants, recipe, .. } = &self.options;
+        let language = self.language()?;
         let selection = Selection {
             preset: preset.as_deref(),
             passes,
             skip,
             pipeline: pipeline.as_deref(),
             optimize: *optimize,
-            has_constants: !constants.is_empty(),
+            has_constants: !constants.is_empty() && language != SourceLanguage::Wgsl,
+            starts_as_ir: language != SourceLanguage::Glsl,
+            has_recipe: recipe.is_some(),
         };
         shaderlens_passes::plan(target, &selection).map_err(|error| RequestError(error.0))
+    }
+
+    fn check_options(&self) -> Result<(), RequestError> {
+        let (language, options) = (self.language()?, &self.options);
+        let other_entry = options.entries.iter().find(|entry| *entry != "main");
+        Err(RequestError(match (options.overrides.first(), other_entry) {
+            (Some((name, _)), _) if language != SourceLanguage::Wgsl => format!(
+                "in {language} a constant is given as ID=VALUE with its id, such as 0=1.5, and not by a name such as `{name}`"
+            ),
+            (_, Some(entry)) if language == SourceLanguage::Glsl => {
+                format!("the entry point of GLSL is always `main`, and not `{entry}`")
+            }
+            _ if language != SourceLanguage::Glsl && options.format == Some(Format::Preprocessed) => {
+                format!("{language} has no preprocessor")
+            }
+            _ => return Ok(()),
+        }))
     }
 
     fn check_files(&self) -> Result<(), RequestError> {

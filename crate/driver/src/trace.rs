@@ -19,10 +19,14 @@ use crate::{Compilation, Phase, Shader};
 pub enum StepKind {
     /// Preprocesses, parses and checks the source.
     Parse,
+    /// Reads and validates SPIR-V, or WGSL by way of it.
+    Read,
     /// Runs a pass.
     Pass(&'static Pass),
     /// Turns the tree into the IR.
     Lower,
+    /// Turns the IR into a tree.
+    Lift,
 }
 
 impl StepKind {
@@ -32,6 +36,8 @@ impl StepKind {
             Self::Parse => "parse",
             Self::Pass(pass) => pass.name,
             Self::Lower => "lower",
+            Self::Read => "read",
+            Self::Lift => "lift",
         }
     }
 
@@ -39,16 +45,16 @@ impl StepKind {
     pub fn pass(self) -> Option<&'static Pass> {
         match self {
             Self::Pass(pass) => Some(pass),
-            Self::Parse | Self::Lower => None,
+            _ => None,
         }
     }
 
     /// What the step leaves behind.
     pub fn level(self) -> Level {
         match self {
-            Self::Parse => Level::Ast,
+            Self::Parse | Self::Lift => Level::Ast,
             Self::Pass(pass) => pass.level(),
-            Self::Lower => Level::Ir,
+            Self::Read | Self::Lower => Level::Ir,
         }
     }
 }
@@ -78,10 +84,10 @@ enum Snapshot {
 
 impl Driver<'_> {
     /// Adds the step that made the tree of shader `index`, if anyone is tracing.
-    pub(crate) fn trace_parse(&mut self, index: usize, start: Duration) {
+    pub(crate) fn trace_tree(&mut self, index: usize, kind: StepKind, start: Duration) {
         if self.host.trace.is_some() {
             let time = self.now().saturating_sub(start);
-            self.push_tree_step(index, StepKind::Parse, time, true, Vec::new());
+            self.push_tree_step(index, kind, time, true, Vec::new());
         }
     }
 
@@ -180,10 +186,10 @@ impl Shader {
         })
     }
 
-    /// That tree as it will run. Where the output is text, a folded constant's precision is lost on the way.
+    /// That tree as it will run. Where the output is GLSL, a folded constant's precision is lost on the way.
     pub fn tree_to_run(&self, step: usize) -> Option<Cow<'_, Ast>> {
         let tree = self.tree_at(step)?;
-        Some(if self.listing().is_some() { with_printed_precision(tree) } else { Cow::Borrowed(tree) })
+        Some(if self.is_printed { with_printed_precision(tree) } else { Cow::Borrowed(tree) })
     }
 
     /// The module after a step, if the shader is lowered by then.
@@ -227,9 +233,11 @@ impl Compilation {
         shader.steps.iter().enumerate().map(after).collect()
     }
 
-    /// The tree after a step, with a line of tab-separated columns for each node.
+    /// The tree after a step, with a line of tab-separated columns for each node. Until there is one, WGSL shows
+    /// naga's module, and SPIR-V the tree that it lifts to.
     pub fn tree_rows(&self, shader: &Shader, step: usize) -> Option<Listing> {
-        shader.tree_at(step).map(print::tree_rows)
+        let lifted = || Some(print::tree_rows(&shader.lift?(shader.module_at(step)?)?));
+        shader.tree_at(step).map(print::tree_rows).or_else(|| shader.outline.clone()).or_else(lifted)
     }
 
     /// The shader after a step: GLSL for a tree, SPIR-V for the IR. A tree with errors has no text.

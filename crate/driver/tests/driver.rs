@@ -17,7 +17,7 @@ void main() { gl_FragColor = vec4(uv, gain, 1.0 + 2.0); }
 ";
 
 fn request(format: Format, files: &[(&str, &str)]) -> Request {
-    let files = files.iter().map(|&(name, text)| File { name: name.into(), text: text.into(), role: None });
+    let files = files.iter().map(|&(name, text)| File::new(name, text));
     Request { files: files.collect(), options: Options { format: Some(format), ..Options::default() } }
 }
 

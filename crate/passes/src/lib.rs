@@ -3,6 +3,7 @@
 //! [`plan`] turns a target and the user's choices into steps, and the driver runs them. A pass is one file with
 //! one public function, which returns whether it changed anything, and one row in [`PASSES`].
 
+mod code;
 mod context;
 mod coordinates;
 mod faulty;
@@ -22,6 +23,7 @@ mod verify;
 mod vulkan;
 mod workaround;
 
+pub use code::{ALL_CODE, Code, PLAIN_CODE};
 pub use context::Context;
 pub use optimizer::FREEZE;
 pub use pass::{Level, Pass};

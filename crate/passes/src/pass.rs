@@ -7,7 +7,7 @@ use shaderlens_opt::Editor;
 use crate::{Context, PASSES, Targets};
 
 named_enum! {
-    /// What a pass works on. All passes on the tree run before any on the IR.
+    /// What a pass works on.
     pub enum Level {
         Ast = "ast",
         Ir = "ir",
@@ -46,7 +46,12 @@ pub struct Pass {
     pub changes_results: bool,
     /// Whether it is deliberately wrong, for lessons and for testing our tools.
     pub faulty: bool,
-    pub(crate) run: Run,
+    level: Level,
+    is_program_wide: bool,
+    /// Its place in the registry.
+    pub(crate) position: usize,
+    /// Only the registry's own rows have this. Others find it in a [`Code`](crate::Code).
+    pub(crate) run: Option<Run>,
 }
 
 impl Pass {
@@ -56,33 +61,13 @@ impl Pass {
     }
 
     /// What it works on.
-    pub fn level(&self) -> Level {
-        match self.run {
-            Run::Shader(_) | Run::Program(_) => Level::Ast,
-            Run::Module(_) => Level::Ir,
-        }
-    }
-
-    /// For a pass on the IR, the function that [`Editor::run`] takes.
-    pub fn on_module(&self) -> Option<fn(&mut Editor<'_>)> {
-        match self.run {
-            Run::Module(run) => Some(run),
-            Run::Shader(_) | Run::Program(_) => None,
-        }
+    pub const fn level(&self) -> Level {
+        self.level
     }
 
     /// Whether it must see all stages of a program together.
     pub fn is_program_wide(&self) -> bool {
-        matches!(self.run, Run::Program(_))
-    }
-
-    /// Runs the pass on the stages of one program, which are in pipeline order and free of errors.
-    pub(crate) fn run(&self, shaders: &mut [Ast], context: &mut Context<'_>) -> bool {
-        match self.run {
-            Run::Shader(run) => shaders.iter_mut().fold(false, |changed, ast| run(ast, context) | changed),
-            Run::Program(run) => run(shaders, context),
-            Run::Module(_) => false,
-        }
+        self.is_program_wide
     }
 }
 
@@ -97,7 +82,7 @@ impl Pass {
     }
 
     pub(crate) const fn module(name: &'static str, run: fn(&mut Editor<'_>)) -> Self {
-        Self::new(name, Run::Module(run)).only(Targets::SPIRV)
+        Self::new(name, Run::Module(run)).only(Targets::THROUGH_IR)
     }
 
     /// A pass that keeps results, and can be chosen for any target but runs only then.
@@ -112,7 +97,10 @@ impl Pass {
             required_for: Targets::empty(),
             changes_results: false,
             faulty: false,
-            run,
+            level: if matches!(run, Run::Module(_)) { Level::Ir } else { Level::Ast },
+            is_program_wide: matches!(run, Run::Program(_)),
+            position: 0,
+            run: Some(run),
         }
     }
 

@@ -6,7 +6,8 @@ use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostics, Span, closest_name};
 
 use crate::optimizer::{FREEZE, SCHEDULE};
-use crate::{Context, Level, PASSES, PRESETS, Pass, Preset, Target, Targets};
+use crate::registry::FIRST_FINISHING;
+use crate::{Code, Context, Level, PASSES, PRESETS, Pass, Preset, Target, Targets};
 
 /// The user's choices. The default is the target's own passes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,6 +25,10 @@ pub struct Selection<'a> {
     pub optimize: bool,
     /// Whether `--constant` gives any values, which takes a pass.
     pub has_constants: bool,
+    /// Whether the source is SPIR-V or WGSL, and so starts as the IR.
+    pub starts_as_ir: bool,
+    /// Whether mutations are replayed, so that even GLSL is made through the IR.
+    pub has_recipe: bool,
 }
 
 /// Why a [`Selection`] makes no sense. It is the call's fault, not the shader's.
@@ -39,10 +44,12 @@ impl fmt::Display for PlanError {
 impl std::error::Error for PlanError {}
 
 /// What the driver is to do.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Plan {
-    /// The steps in order.
+    /// The steps in order. The driver lowers or lifts wherever the level changes.
     pub steps: Vec<Step>,
+    /// The position among them at which a recipe is replayed: before the first on the IR.
+    pub first_on_ir: usize,
     /// Whether GLSL is printed without comments and needless white space.
     pub compact: bool,
 }
@@ -60,12 +67,12 @@ pub struct Step {
 impl Step {
     /// Runs the step on the stages of one program, which are in pipeline order and free of errors. Returns
     /// whether it changed anything.
-    pub fn run(&self, shaders: &mut [Ast], context: &mut Context<'_>) -> bool {
-        let Some(dependant) = self.skipped_despite else { return self.pass.run(shaders, context) };
+    pub fn run(&self, code: &Code, shaders: &mut [Ast], context: &mut Context<'_>) -> bool {
+        let Some(dependant) = self.skipped_despite else { return code.run(self.pass, shaders, context) };
         let (mut diagnostics, mut remarks) = (Diagnostics::default(), Vec::new());
         let mut trial =
             Context { target: context.target, diagnostics: &mut diagnostics, remarks: Some(&mut remarks) };
-        if self.pass.run(&mut shaders.to_vec(), &mut trial) || diagnostics.has_errors() {
+        if code.run(self.pass, &mut shaders.to_vec(), &mut trial) || diagnostics.has_errors() {
             let span = remarks.iter().map(|remark| remark.span).find(|span| !span.is_none());
             let message =
                 format!("`{}` is skipped, but {dependant} needs it for this shader", self.pass.name);
@@ -82,8 +89,11 @@ pub fn plan(target: Target, selection: &Selection<'_>) -> Result<Plan, PlanError
     let mut planner = Planner { target, skipped, steps: Vec::with_capacity(PASSES.len()) };
     let added = planner.choose(selection.passes)?;
     for (flag, is_given) in [("-O", selection.optimize), ("--constant", selection.has_constants)] {
-        if is_given && !Targets::SPIRV.includes(target) {
-            return Err(PlanError(format!("`{flag}` is for SPIR-V, and not for {} output", target.format)));
+        if is_given && !Targets::THROUGH_IR.includes(target) {
+            return Err(PlanError(format!(
+                "`{flag}` works on the IR, and is not for {} output",
+                target.format
+            )));
         }
     }
     match selection.pipeline {
@@ -102,8 +112,32 @@ pub fn plan(target: Target, selection: &Selection<'_>) -> Result<Plan, PlanError
         planner.add_freezing()?;
     }
     let mut steps = planner.steps;
-    shaderlens_base::sort_by_key(&mut steps, |step| step.pass.level() as u64);
-    Ok(Plan { steps, compact: preset.is_some_and(|preset| preset.compact) })
+    let first_on_ir = arrange(&mut steps, target, selection);
+    Ok(Plan { steps, first_on_ir, compact: preset.is_some_and(|preset| preset.compact) })
+}
+
+/// The targets whose own passes on the tree have nothing to do for a source that is SPIR-V already.
+const NEED_NO_TREE: Targets = Targets::SPIRV.union(Targets::TGSI);
+
+/// Puts the passes on the IR together, and returns where they start.
+fn arrange(steps: &mut Vec<Step>, target: Target, selection: &Selection<'_>) -> usize {
+    let is_on_tree = |step: &Step| step.pass.level() == Level::Ast;
+    let is_own = |step: &Step| step.pass.default_for.includes(target);
+    if selection.starts_as_ir
+        && NEED_NO_TREE.includes(target)
+        && steps.iter().filter(|step| is_on_tree(step)).all(is_own)
+    {
+        steps.retain(|step| !is_on_tree(step));
+    }
+    let is_lifted = Targets::GLSL.union(Targets::TREE).includes(target)
+        && (selection.starts_as_ir || selection.has_recipe || !steps.iter().all(is_on_tree));
+    let turn = |step: &Step| match step.pass.level() {
+        Level::Ast if is_lifted && (selection.starts_as_ir || step.pass.position >= FIRST_FINISHING) => 2,
+        Level::Ast => 0,
+        Level::Ir => 1,
+    };
+    shaderlens_base::sort_by_key(steps, turn);
+    steps.partition_point(|step| turn(step) == 0)
 }
 
 struct Planner {

@@ -7,12 +7,36 @@ use crate::{
 
 /// Every pass, in the order in which they run.
 pub static PASSES: &[Pass] = &{
-    let mut passes = [TREE_PASSES[0]; TREE_PASSES.len() + IR_PASSES.len()];
-    let (tree, ir) = passes.split_at_mut(TREE_PASSES.len());
-    tree.copy_from_slice(TREE_PASSES);
-    ir.copy_from_slice(IR_PASSES);
+    let (mut passes, mut position) = (ROWS, 0);
+    while position < passes.len() {
+        (passes[position].position, passes[position].run) = (position, None);
+        position += 1;
+    }
     passes
 };
+
+/// The lists of rows, in order.
+const PARTS: &[&[Pass]] = &[TREE_PASSES, FINISHING_PASSES, IR_PASSES];
+
+/// The position of the first pass on the tree that comes after lifting, when GLSL is made through the IR.
+pub(crate) const FIRST_FINISHING: usize = TREE_PASSES.len();
+
+pub(crate) const ROWS: [Pass; rows_before(PARTS.len())] = {
+    let (mut rows, mut part) = ([TREE_PASSES[0]; rows_before(PARTS.len())], 0);
+    while part < PARTS.len() {
+        rows.split_at_mut(rows_before(part + 1))
+            .0
+            .split_at_mut(rows_before(part))
+            .1
+            .copy_from_slice(PARTS[part]);
+        part += 1;
+    }
+    rows
+};
+
+const fn rows_before(part: usize) -> usize {
+    if part == 0 { 0 } else { rows_before(part - 1) + PARTS[part - 1].len() }
+}
 
 const TREE_PASSES: &[Pass] = &[
     Pass::shader("prune-unused-functions", tidy::prune_unused_functions)
@@ -115,6 +139,10 @@ const TREE_PASSES: &[Pass] = &[
     Pass::shader("invert-comparisons", faulty::invert_comparisons)
         .does("Writes `!(a < b)` as `a > b`.")
         .because("It shows a fault that random inputs seldom meet: the two differ only where `a` equals `b`.").wrong_on_purpose(),
+];
+
+/// The passes that fit a tree to its target.
+const FINISHING_PASSES: &[Pass] = &[
     Pass::program("replace-legacy-builtins", vulkan::replace_legacy_builtins)
         .does("Turns `gl_Vertex`, `gl_ModelViewMatrix`, `gl_DepthRange` and their like into ordinary variables.")
         .because("Vulkan, ES and core profiles have no fixed-function state, so the application must supply these values.")

@@ -45,9 +45,9 @@ pub struct Target {
 bitflags::bitflags! {
     /// A set of targets, in the groups that passes tell apart.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Targets: u8 {
-        /// SPIR-V, the languages that are made from it, and the reflection that describes it.
-        const SPIRV = 1 << 0;
+    pub struct Targets: u16 {
+        /// SPIR-V itself, and the reflection that describes it.
+        const VULKAN_SPIRV = 1 << 0;
         /// GLSL for Vulkan.
         const VULKAN_GLSL = 1 << 1;
         /// GLSL ES in a version that the user chose.
@@ -60,7 +60,19 @@ bitflags::bitflags! {
         const TGSI = 1 << 5;
         /// The tree itself.
         const TREE = 1 << 6;
+        /// WGSL.
+        const WGSL = 1 << 7;
+        /// MSL.
+        const MSL = 1 << 8;
+        /// HLSL.
+        const HLSL = 1 << 9;
 
+        /// The languages that naga makes from SPIR-V.
+        const NAGA = Self::WGSL.bits() | Self::MSL.bits() | Self::HLSL.bits();
+        /// SPIR-V, and all that is made from it.
+        const SPIRV = Self::VULKAN_SPIRV.bits() | Self::NAGA.bits();
+        /// Whatever can be made from the IR.
+        const THROUGH_IR = Self::SPIRV.bits() | Self::GLSL.bits() | Self::TGSI.bits();
         /// Whatever takes its resources as Vulkan does.
         const VULKAN = Self::SPIRV.bits() | Self::VULKAN_GLSL.bits();
         /// OpenGL's GLSL in a version that the user chose.
@@ -85,7 +97,10 @@ impl Targets {
             (Format::Glsl, Some(Vulkan)) => Self::VULKAN_GLSL,
             (Format::Glsl, Some(Es100 | Es300 | Es310 | Es320)) => Self::ES_GLSL,
             (Format::Glsl, Some(Desktop330 | Desktop450 | Desktop460)) => Self::DESKTOP_GLSL,
-            _ => Self::SPIRV,
+            (Format::Wgsl, _) => Self::WGSL,
+            (Format::Msl, _) => Self::MSL,
+            (Format::Hlsl, _) => Self::HLSL,
+            (Format::Spirv | Format::SpirvAsm | Format::Reflection, _) => Self::VULKAN_SPIRV,
         })
     }
 

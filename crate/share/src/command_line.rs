@@ -24,6 +24,7 @@ impl Program {
         flag("--stage", stage.map(|stage| stage.name()));
         flag("--from-version", options.from_version.as_deref());
         flag("--dialect", options.dialect.as_deref());
+        options.entries.iter().for_each(|entry| flag("--entry", Some(entry)));
         options.defines.iter().for_each(|define| flag("-D", Some(define)));
         options.include_dirs.iter().for_each(|folder| flag("-I", Some(folder)));
         if let Some(format) = options.to.as_deref() {
@@ -36,7 +37,14 @@ impl Program {
             flag("--passes", list(&options.passes).as_deref());
             flag("--skip", list(&options.skip).as_deref());
             flag("--pipeline", options.pipeline.as_ref().map(|names| names.join(",")).as_deref());
-            flag("-o", (format == "spirv").then_some(if shaders.len() > 1 { "out" } else { "out.spv" }));
+            flag(
+                "-o",
+                (format == "spirv").then_some(if shaders.len().max(options.entries.len()) > 1 {
+                    "out"
+                } else {
+                    "out.spv"
+                }),
+            );
             line += if options.optimize { " -O" } else { "" };
             line += if options.debug { " -g" } else { "" };
         }

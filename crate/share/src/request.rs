@@ -29,13 +29,23 @@ impl File {
             "shader" => Some(Role::Shader(None)),
             _ => Stage::from_name(word).map(|stage| Role::Shader(Some(stage))),
         })?;
-        Ok(driver::File { name: self.name.clone(), text: self.text.as_str().into(), role })
+        Ok(driver::File { role, ..driver::File::new(self.name.as_str(), self.text.as_str()) })
     }
 }
 
 impl Options {
     fn to_request(&self) -> Result<driver::Options, RequestError> {
         let dialect = |word: &str| DIALECTS.contains(&word).then(|| Dialect::from_name(word));
+        let (mut constants, mut overrides) = (Vec::new(), Vec::new());
+        for word in &self.constants {
+            let (key, value) = word.split_once('=').ok_or_else(|| {
+                RequestError(format!("a constant is given as ID=VALUE, such as 0=1.5, not `{word}`"))
+            })?;
+            match key.parse() {
+                Ok(id) => constants.push(Specialization { id, value: value.into() }),
+                Err(_) => overrides.push((key.into(), value.into())),
+            }
+        }
         Ok(driver::Options {
             format: choose(&self.to, "format", driver::Format::from_name)?,
             glsl_version: choose(&self.glsl_version, "GLSL version", driver::GlslVersion::from_name)?,
@@ -47,7 +57,11 @@ impl Options {
             debug: self.debug,
             no_link: false,
             optimize: self.optimize,
-            constants: self.constants.iter().map(|word| parse_constant(word)).collect::<Result<_, _>>()?,
+            constants,
+            overrides,
+            entries: self.entries.clone(),
+            picks_entries: false,
+            recipe: self.recipe.as_deref().map(Into::into),
             preset: self.preset.clone(),
             passes: self.passes.clone(),
             skip: self.skip.clone(),
@@ -63,15 +77,6 @@ fn choose<T>(
 ) -> Result<Option<T>, RequestError> {
     let Some(word) = word else { return Ok(None) };
     read(word).map(Some).ok_or_else(|| RequestError(format!("this release has no {what} `{word}`")))
-}
-
-fn parse_constant(word: &str) -> Result<Specialization, RequestError> {
-    let read = |(id, value): (&str, &str)| Some(Specialization { id: id.parse().ok()?, value: value.into() });
-    word.split_once('=').and_then(read).ok_or_else(|| {
-        RequestError(format!(
-            "a constant is given as ID=VALUE with its `constant_id`, such as 0=1.5, not `{word}`"
-        ))
-    })
 }
 
 /// Reads `450`, `300`, `300es` or `300 es`.

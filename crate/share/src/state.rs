@@ -23,6 +23,9 @@ pub struct Link {
     /// What the preview runs the program on.
     #[serde(default, skip_serializing_if = "is_default")]
     pub preview: Preview,
+    /// What the sender wants to say, as plain text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
     /// The release that made the link.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub compiler: Option<String>,
@@ -49,7 +52,7 @@ pub struct Program {
 pub struct File {
     /// The name that messages show and `#include` finds, with `/` between folders.
     pub name: String,
-    /// The text.
+    /// The text. For SPIR-V it is assembly, even if the name ends in `.spv`.
     pub text: String,
     /// A stage such as `frag`, `shader` for one whose stage is to be found out, or `include`. Without it, the name
     /// and the text decide.
@@ -89,9 +92,15 @@ pub struct Options {
     /// Whether the optimiser runs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub optimize: bool,
-    /// Values for specialisation constants, each `ID=VALUE`.
+    /// Values for specialisation constants, each `ID=VALUE`. An override of WGSL may go by its name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub constants: Vec<String>,
+    /// The entry points of a SPIR-V or WGSL source that are compiled.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub entries: Vec<String>,
+    /// The JSON of a recipe of mutations, which has a format number of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recipe: Option<String>,
     /// A named set of passes to add.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub preset: Option<String>,

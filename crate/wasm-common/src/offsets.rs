@@ -88,7 +88,7 @@ mod tests {
 
     #[test]
     fn spans_are_placed_in_the_requests_files() {
-        let file = |name: &str, text: &str| File { name: name.into(), text: text.into(), role: None };
+        let file = |name: &str, text: &str| File::new(name, text);
         let request =
             Request { files: vec![file("a.glsl", "é x"), file("b.frag", "y")], ..Request::default() };
         let mut sources = Sources::default();

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use shaderlens_base::{Diagnostic, Listing, Remark};
-use shaderlens_driver::{Compilation, FREEZE, Level, Options, PASSES, Pass, Request, Shader, Step};
+use shaderlens_driver::{Compilation, FREEZE, Level, PASSES, Pass, Request, Shader, Step};
 use shaderlens_share::SourceRange;
 use shaderlens_wasm_common::SourceOffsets;
 
@@ -97,16 +97,15 @@ pub struct StepSummary {
 
 impl<'a> Summary<'a> {
     pub fn new(request: &Request, compilation: &'a Compilation, offsets: &SourceOffsets) -> Self {
-        let options = &request.options;
         let is_available =
-            |pass: &&Pass| options.target().is_some_and(|target| pass.targets.includes(target));
+            |pass: &&Pass| request.target().is_some_and(|target| pass.targets.includes(target));
         Self {
             failed: compilation.has_errors(),
             problems: compilation.diagnostics.iter().map(|problem| Problem::new(problem, offsets)).collect(),
             shaders: compilation
                 .shaders
                 .iter()
-                .map(|shader| ShaderSummary::new(shader, options, offsets))
+                .map(|shader| ShaderSummary::new(shader, request, offsets))
                 .collect(),
             available_passes: PASSES.iter().filter(is_available).map(|pass| pass.name).collect(),
             hash: compilation.output_hash(),
@@ -136,7 +135,7 @@ impl<'a> Problem<'a> {
 }
 
 impl ShaderSummary {
-    fn new(shader: &Shader, options: &Options, offsets: &SourceOffsets) -> Self {
+    fn new(shader: &Shader, request: &Request, offsets: &SourceOffsets) -> Self {
         let inactive = shader.inactive.iter().filter_map(|&span| offsets.range(span));
         Self {
             file: shader.file as u32,
@@ -148,20 +147,20 @@ impl ShaderSummary {
             target: shader.vulkan.map(|version| version.name()),
             inactive: inactive.flat_map(|range| [range.file, range.from, range.to]).collect(),
             steps: (0..shader.steps.len())
-                .map(|index| StepSummary::new(&shader.steps, index, options))
+                .map(|index| StepSummary::new(&shader.steps, index, request))
                 .collect(),
         }
     }
 }
 
 impl StepSummary {
-    fn new(steps: &[Step], index: usize, options: &Options) -> Self {
+    fn new(steps: &[Step], index: usize, request: &Request) -> Self {
         let step = &steps[index];
         let pass = step.kind.pass();
         Self {
             name: step.kind.name(),
             level: step.kind.level().name(),
-            cause: pass.and_then(|pass| cause(pass, &steps[index + 1..], options)),
+            cause: pass.and_then(|pass| cause(pass, &steps[index + 1..], request)),
             changed: step.changed,
             milliseconds: step.time.as_secs_f64() * 1e3,
             size_before: pass.and(steps[..index].last()).map(|before| before.size),
@@ -171,8 +170,8 @@ impl StepSummary {
     }
 }
 
-fn cause(pass: &Pass, later: &[Step], options: &Options) -> Option<String> {
-    let target = options.target()?;
+fn cause(pass: &Pass, later: &[Step], request: &Request) -> Option<String> {
+    let (target, options) = (request.target()?, &request.options);
     let mut chosen = options.passes.iter().chain(options.pipeline.iter().flatten());
     let mut later = later.iter().filter_map(|step| step.kind.pass());
     Some(if pass.required_for.includes(target) {

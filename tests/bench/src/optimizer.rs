@@ -53,7 +53,7 @@ fn lowered(shader: &Shader) -> Option<Module> {
 /// From the module to its words. The copy stands for the reading that spirv-opt does.
 fn optimize(module: &Module, plan: &Plan) -> Vec<u32> {
     let mut module = module.clone();
-    for pass in plan.steps.iter().filter_map(|step| step.pass.on_module()) {
+    for pass in plan.steps.iter().filter_map(|step| shaderlens_passes::ALL_CODE.on_module(step.pass)) {
         Editor::new(&mut module, &[], &mut Diagnostics::default(), None).run(pass);
     }
     module.to_words()

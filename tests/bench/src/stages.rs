@@ -39,7 +39,11 @@ fn laps(shader: &Shader) -> Vec<(&'static str, f64)> {
     shaderlens_link::link(&trees, diagnostics);
     lap("link");
     for step in &plan.steps {
-        step.run(&mut trees, &mut Context { target, diagnostics, remarks: None });
+        step.run(
+            &shaderlens_passes::ALL_CODE,
+            &mut trees,
+            &mut Context { target, diagnostics, remarks: None },
+        );
         lap(step.pass.name);
     }
     let module = shaderlens_lower::lower(&trees[0], &Default::default(), diagnostics).expect("a module");

@@ -32,7 +32,8 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     if arguments.target.chooses_passes() {
         options.to.get_or_insert_with(|| Format::Spirv.name().into());
     }
-    let request = input.link.program.to_request()?;
+    let mut request = input.request()?;
+    request.options.picks_entries = true;
     let source = compile_traced(&request, input.host())?;
     report_diagnostics(&source)?;
     // Precision is lost in the text and not in the tree, so GLSL output is read again, as a driver would read it.

@@ -48,7 +48,7 @@ impl Program {
     fn step(&mut self, step: Step, target: Target) -> bool {
         let mut context =
             Context { target, diagnostics: &mut self.diagnostics, remarks: Some(&mut self.remarks) };
-        let changed = step.run(&mut self.shaders, &mut context);
+        let changed = step.run(&shaderlens_passes::ALL_CODE, &mut self.shaders, &mut context);
         if !self.diagnostics.has_errors() {
             self.shaders.iter().for_each(|ast| assert_eq!(verify(ast), Ok(()), "after {}", step.pass.name));
         }

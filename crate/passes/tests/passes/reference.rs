@@ -26,6 +26,10 @@ computes unless it says otherwise.
 fn describe(targets: Targets) -> String {
     let groups = [
         (Targets::SPIRV, "SPIR-V"),
+        (Targets::VULKAN_SPIRV, "SPIR-V itself"),
+        (Targets::WGSL, "WGSL"),
+        (Targets::MSL, "MSL"),
+        (Targets::HLSL, "HLSL"),
         (Targets::GLSL, "GLSL"),
         (Targets::VULKAN_GLSL, "Vulkan GLSL"),
         (Targets::ES_GLSL, "GLSL translated to ES"),
