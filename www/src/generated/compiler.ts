@@ -132,7 +132,7 @@ export type File = {
  */
 name: string,
 /**
- * The text.
+ * The text. For SPIR-V it is assembly, even if the name ends in `.spv`.
  */
 text: string,
 /**
@@ -213,6 +213,10 @@ view?: View,
  * What the preview runs the program on.
  */
 preview?: Preview,
+/**
+ * What the sender wants to say, as plain text.
+ */
+note?: string,
 /**
  * The release that made the link.
  */
@@ -299,9 +303,17 @@ debug?: boolean,
  */
 optimize?: boolean,
 /**
- * Values for specialisation constants, each `ID=VALUE`.
+ * Values for specialisation constants, each `ID=VALUE`. An override of WGSL may go by its name.
  */
 constants?: Array<string>,
+/**
+ * The entry points of a SPIR-V or WGSL source that are compiled.
+ */
+entries?: Array<string>,
+/**
+ * The JSON of a recipe of mutations, which has a format number of its own.
+ */
+recipe?: string,
 /**
  * A named set of passes to add.
  */

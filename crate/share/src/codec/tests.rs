@@ -92,7 +92,7 @@ fn additions_are_refused_only_where_they_would_change_the_output() {
             format!(r#"{{"program": {{"files": {files}, "options": {{{options}}}}}{beside}}}"#).as_bytes(),
         ))
     };
-    assert_eq!(open("", r#", "note": "look", "view": {"zoom": 2}"#), open("", ""));
+    assert_eq!(open("", r#", "mood": "look", "view": {"zoom": 2}"#), open("", ""));
     assert!(open("", "").is_ok());
     assert_eq!(open(r#""teleport": true"#, ""), Err(LinkError::Newer));
     assert_eq!(open(r#""to": 3"#, ""), Err(LinkError::Damaged));
