@@ -65,12 +65,16 @@ impl Ast {
         let language = self.language;
         let may_lack_high =
             language.version.number == 100 && language.stage == shaderlens_base::Stage::Fragment;
-        let is_high = |variable: &Variable| variable.qualifiers.precision == Some(Precision::High);
-        if may_lack_high && !self.variables.as_slice().iter().any(is_high) {
-            Precision::Medium
-        } else {
-            Precision::High
-        }
+        let says_high = || {
+            let own_structs = self.structs.as_slice().iter().filter(|definition| !definition.span.is_none());
+            (self.variables.as_slice().iter().map(|variable| variable.qualifiers))
+                .chain(
+                    own_structs.flat_map(|definition| &self[definition.fields]).map(|field| field.qualifiers),
+                )
+                .chain(self.functions.as_slice().iter().map(|function| function.result_qualifiers))
+                .any(|qualifiers| qualifiers.precision == Some(Precision::High))
+        };
+        if may_lack_high && !says_high() { Precision::Medium } else { Precision::High }
     }
 
     /// The qualifiers for a new variable of type `ty`. Where one is needed, it gets `precision` or else the best.

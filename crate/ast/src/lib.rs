@@ -55,6 +55,8 @@ pub struct Ast {
     pub invariant_all: bool,
     /// The user's comments, in the order of the tokens around them.
     pub comments: Vec<Comment>,
+    /// Whether the code is in the order in which it was written, so that its line breaks are worth keeping.
+    pub is_as_written: bool,
     /// The text of names and literals.
     pub names: Interner,
     /// Expressions.
@@ -97,6 +99,7 @@ impl Ast {
             output_layout: List::EMPTY,
             invariant_all: false,
             comments: Vec::new(),
+            is_as_written: true,
             names,
             exprs: Arena::default(),
             stmts: Arena::default(),

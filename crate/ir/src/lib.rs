@@ -28,7 +28,7 @@ pub use annotation::Annotation;
 pub use constant::Number;
 pub use flow::{Block, BlockId, Flow};
 pub use instruction::{Id, Instruction, Marks, Role};
-pub use meaning::{Meaning, Operation};
+pub use meaning::{Action, Meaning, Operation};
 pub use module::{Module, Section, Version};
 pub use operand::{Operand, Text};
 pub use spirv;

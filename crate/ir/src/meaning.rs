@@ -57,23 +57,30 @@ fn integer(width: u32, is_signed: bool) -> Scalar {
     if is_signed { signed } else { unsigned }
 }
 
+/// What GLSL calls an [`Operation`].
 #[derive(Clone, Copy, Debug)]
-enum Action {
+pub enum Action {
+    /// An operator, on each component.
     Unary(UnaryOp),
+    /// An operator. Those on bits also stand for the logical ones.
     Binary(BinaryOp),
+    /// A built-in function. Comparisons are those of vectors, even for scalars.
     Call(Builtin),
     /// The opposite of a comparison, which is true for a NaN.
     Unless(Builtin),
+    /// A constructor.
     Convert,
+    /// `mix` with booleans, with the operands in reverse.
     Select,
 }
 
 /// How the evaluator computes an [`Operation`] on scalars, vectors and matrices.
 #[derive(Clone, Copy, Debug)]
 pub struct Meaning {
-    action: Action,
+    /// What is done.
+    pub action: Action,
     /// How integers are read. In SPIR-V the opcode says so, and not the type.
-    is_signed: bool,
+    pub is_signed: bool,
 }
 
 impl Meaning {

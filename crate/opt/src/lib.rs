@@ -11,6 +11,7 @@ mod support;
 pub use editor::{Editor, Operands, Specialization};
 pub use pass::*;
 pub use support::branches;
+pub use support::calls::callees_first;
 pub use support::fold::part as constant_part;
 pub use support::inspect::{Inspect, is_commutative};
 pub use support::locals::update_entry_points;

@@ -159,7 +159,8 @@ impl<'a> Printer<'a> {
             return false;
         }
         let gap = Span::new(end, next.start);
-        let was_broken = end != 0
+        let was_broken = self.ast.is_as_written
+            && end != 0
             && gap.end > gap.start
             && self.sources.text(gap).bytes().take(LONGEST_GAP).any(|byte| byte == b'\n');
         let is_long =
@@ -185,7 +186,12 @@ impl<'a> Printer<'a> {
 
     fn keep_blank_line(&mut self, start: u32) {
         // What a pass made from one statement shares its range, and only the first of it follows the blank line.
-        if start == 0 || self.out.compact || std::mem::replace(&mut self.last_start, start) >= start {
+        let is_in_rearranged_code = !self.ast.is_as_written && self.out.indent > 0;
+        if start == 0
+            || self.out.compact
+            || is_in_rearranged_code
+            || std::mem::replace(&mut self.last_start, start) >= start
+        {
             return;
         }
         let before = self.text_before(start);
