@@ -32,7 +32,7 @@ impl Module {
         use Operand::Literal;
         Some(Type::Scalar(match (self[ty].op, self.operands(ty)) {
             (Op::TypeBool, _) => Scalar::Bool,
-            (Op::TypeInt, &[Literal(width), Literal(signed)]) => integer(width, signed != 0),
+            (Op::TypeInt, &[Literal(width), Literal(signed)]) => Scalar::integer(width, signed != 0),
             (Op::TypeFloat, &[Literal(16)]) => Scalar::Half,
             (Op::TypeFloat, &[Literal(32)]) => Scalar::Float,
             (Op::TypeFloat, &[Literal(64)]) => Scalar::Double,
@@ -45,16 +45,6 @@ impl Module {
             _ => return None,
         }))
     }
-}
-
-fn integer(width: u32, is_signed: bool) -> Scalar {
-    let [unsigned, signed] = match width {
-        8 => [Scalar::Uint8, Scalar::Int8],
-        16 => [Scalar::Uint16, Scalar::Int16],
-        64 => [Scalar::Uint64, Scalar::Int64],
-        _ => [Scalar::Uint, Scalar::Int],
-    };
-    if is_signed { signed } else { unsigned }
 }
 
 /// What GLSL calls an [`Operation`].
@@ -135,7 +125,7 @@ impl Meaning {
 
     fn read_as(self, ty: Type) -> Type {
         let scalar = ty.scalar().filter(|scalar| scalar.is_integer());
-        scalar.map_or(ty, |scalar| ty.with_scalar(integer(scalar.bits(), self.is_signed)))
+        scalar.map_or(ty, |scalar| ty.with_scalar(Scalar::integer(scalar.bits(), self.is_signed)))
     }
 }
 

@@ -32,6 +32,17 @@ named_enum! {
 }
 
 impl Scalar {
+    /// The integer type with 8, 16 or 64 bits, or else with 32.
+    pub const fn integer(bits: u32, is_signed: bool) -> Self {
+        let [unsigned, signed] = match bits {
+            8 => [Self::Uint8, Self::Int8],
+            16 => [Self::Uint16, Self::Int16],
+            64 => [Self::Uint64, Self::Int64],
+            _ => [Self::Uint, Self::Int],
+        };
+        if is_signed { signed } else { unsigned }
+    }
+
     /// The width in bits. A `bool` takes 32 in a block.
     pub const fn bits(self) -> u32 {
         match self {
