@@ -16,6 +16,7 @@ mod lookups;
 mod optimiser;
 mod overloads;
 mod passes;
+mod read;
 mod reflection;
 mod scene;
 mod script;

@@ -96,3 +96,18 @@ pub const PHI_OPERANDS: usize = 1 << 19;
 
 /// Pixels along a side of the page's preview, and of a picture that it takes as a texture.
 pub const PREVIEW_SIDE: u32 = 2048;
+
+/// One more than the highest id of a SPIR-V module that is read, which is also SPIR-V's limit.
+pub const SPIRV_BOUND: u32 = 4_194_303;
+
+/// Levels of loops and selections inside one another in a module that is read, which is also SPIR-V's limit.
+pub const SPIRV_NESTING: u32 = 1023;
+
+/// Levels of structs and arrays inside one another in a module that is read.
+pub const SPIRV_TYPE_NESTING: u8 = 128;
+
+/// Operands of the decorations that a module's decoration groups are spelt out into.
+pub const GROUP_OPERANDS: usize = 1 << 20;
+
+/// Members of one type in a module that is read, with the members of those, and so on.
+pub const SPIRV_TYPE_PARTS: u32 = 1 << 20;

@@ -3,7 +3,7 @@
 use shaderlens_base::{List, id};
 use spirv::{Decoration, Op};
 
-use crate::{Id, Module, Operand};
+use crate::{Id, Module, Operand, Text};
 
 id! {
     pub(crate) struct AnnotationId;
@@ -42,6 +42,11 @@ impl Module {
     /// Names `id`.
     pub fn set_name(&mut self, id: Id, name: &str) {
         self[id].name = Some(self.add_text(name));
+    }
+
+    /// Names `id` with a string that the module has already.
+    pub fn set_stored_name(&mut self, id: Id, name: Text) {
+        self[id].name = Some(name);
     }
 
     /// The names of the members of the struct type `id`, each with the member's position.

@@ -3,13 +3,15 @@
 use shaderlens_base::Arena;
 use spirv::Op;
 
+use crate::foreign::Lines;
 use crate::{Annotation, Id, Module, Operand, Section};
 
 impl Module {
-    /// The module as SPIR-V words, with its ids numbered from 1 without gaps.
+    /// The module as SPIR-V words, with its ids numbered from 1 without gaps unless it is opaque.
     pub fn to_words(&self) -> Vec<u32> {
         let mut writer = Writer {
-            encoder: Encoder { module: self, numbers: Arena::filled(0, self.bound()), count: 0 },
+            encoder: Encoder::new(self),
+            lines: Lines::default(),
             words: Vec::with_capacity(self.bound() * 5),
             names: Vec::with_capacity(self.bound() * 2),
             decorations: Vec::with_capacity(self.bound() * 2),
@@ -19,7 +21,7 @@ impl Module {
             if section == Section::Globals {
                 annotations_at = writer.words.len();
             }
-            writer.children(section.id());
+            self.written(section).for_each(|id| writer.instruction(id));
         }
         let header =
             [spirv::MAGIC_NUMBER, 1 << 16 | u32::from(self.version.0) << 8, 0, writer.encoder.count + 1, 0];
@@ -36,26 +38,43 @@ impl Module {
 /// Names and decorations stand before what they describe, so they are collected apart, in the same walk.
 struct Writer<'a> {
     encoder: Encoder<'a>,
+    lines: Lines,
     words: Vec<u32>,
     names: Vec<u32>,
     decorations: Vec<u32>,
 }
 
 impl Writer<'_> {
-    fn children(&mut self, parent: Id) {
+    /// Writes `id` with all that it holds.
+    #[inline(always)]
+    fn instruction(&mut self, id: Id) {
         let module = self.encoder.module;
-        for id in module.children(parent) {
-            let instruction = &module[id];
-            let result = instruction.has_result().then_some(id);
-            self.encoder.write(&mut self.words, instruction.op, instruction.ty, result, module.operands(id));
-            module.for_each_annotation(id, |annotation| self.annotation(id, annotation));
-            if instruction.first.is_some() {
-                self.children(id);
-            }
-            if instruction.op == Op::Function {
-                self.words.push(1 << 16 | Op::FunctionEnd as u32);
-            }
+        let instruction = &module[id];
+        if let Some(line) = self.lines.before(module, id) {
+            self.line(line);
         }
+        self.lines.after(module, id);
+        let result = instruction.has_result().then_some(id);
+        let words =
+            if instruction.op == Op::ModuleProcessed { &mut self.decorations } else { &mut self.words };
+        self.encoder.write(words, instruction.op, instruction.ty, result, module.operands(id));
+        module.for_each_annotation(id, |annotation| self.annotation(id, annotation));
+        if instruction.first.is_some() {
+            self.children(id);
+        }
+        if instruction.op == Op::Function {
+            self.words.push(1 << 16 | Op::FunctionEnd as u32);
+        }
+    }
+
+    fn children(&mut self, parent: Id) {
+        self.encoder.module.children(parent).for_each(|id| self.instruction(id));
+    }
+
+    #[cold]
+    fn line(&mut self, id: Id) {
+        let module = self.encoder.module;
+        self.encoder.write(&mut self.words, module[id].op, None, None, module.operands(id));
     }
 
     fn annotation(&mut self, id: Id, annotation: Annotation<'_>) {
@@ -71,7 +90,16 @@ struct Encoder<'a> {
     count: u32,
 }
 
-impl Encoder<'_> {
+impl<'a> Encoder<'a> {
+    fn new(module: &'a Module) -> Self {
+        let mut encoder = Self { module, numbers: Arena::filled(0, module.bound()), count: 0 };
+        for id in module.instructions.ids().take_while(|_| module.is_opaque()) {
+            encoder.numbers[id] = module.shown_number(id);
+            encoder.count = encoder.count.max(encoder.numbers[id]);
+        }
+        encoder
+    }
+
     #[inline]
     fn number(&mut self, id: Id) -> u32 {
         let number = &mut self.numbers[id];
@@ -91,6 +119,10 @@ impl Encoder<'_> {
         result: Option<Id>,
         operands: &[Operand],
     ) {
+        let (opcode, operands) = match operands {
+            [Operand::Opcode(opcode, _), rest @ ..] => (u32::from(*opcode), rest),
+            _ => (op as u32, operands),
+        };
         let start = words.len();
         match (ty, result) {
             (Some(ty), Some(result)) => words.extend([0, self.number(ty), self.number(result)]),
@@ -106,7 +138,7 @@ impl Encoder<'_> {
                 words.push(operand.word().unwrap_or(0));
             }
         }
-        words[start] = ((words.len() - start) as u32) << 16 | op as u32;
+        words[start] = ((words.len() - start) as u32) << 16 | opcode;
     }
 }
 

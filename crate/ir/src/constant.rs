@@ -39,20 +39,39 @@ impl Module {
     /// What has an identity of its own (a struct, anything decorated) is made with [`add`](Self::add) instead.
     pub fn intern(&mut self, op: Op, ty: Option<Id>, operands: &[Operand]) -> Id {
         let key = hash(op, ty, operands);
-        let same = |&id: &Id| self[id].op == op && self[id].ty == ty && self.operands(id) == operands;
-        if let Some(&id) = self.interned.find(key, same) {
+        if let Some(id) = self.find_interned(key, op, ty, operands) {
             if self.parent(id).is_none() {
                 self.append(Section::Globals.id(), id);
             }
             return id;
         }
         let id = self.add(Section::Globals, op, ty, operands);
+        self.insert_interned(key, id);
+        id
+    }
+
+    /// Lets [`intern`](Self::intern) give the global `id`, unless it has an equal one. Returns the one that it gives.
+    pub fn share(&mut self, id: Id) -> Id {
+        let (op, ty, operands) = (self[id].op, self[id].ty, self.operands(id));
+        let key = hash(op, ty, operands);
+        self.find_interned(key, op, ty, operands).unwrap_or_else(|| {
+            self.insert_interned(key, id);
+            id
+        })
+    }
+
+    #[inline]
+    fn find_interned(&self, key: u64, op: Op, ty: Option<Id>, operands: &[Operand]) -> Option<Id> {
+        let same = |&id: &Id| self[id].op == op && self[id].ty == ty && self.operands(id) == operands;
+        self.interned.find(key, same).copied()
+    }
+
+    fn insert_interned(&mut self, key: u64, id: Id) {
         let Self { interned, instructions, operands, .. } = self;
         interned.insert_unique(key, id, |&known| {
             let known = &instructions[known];
             hash(known.op, known.ty, &operands[known.operands])
         });
-        id
     }
 
     /// The type of a pointer to `pointee`.

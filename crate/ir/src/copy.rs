@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{Id, Instruction, Module, Operand};
+use crate::{Id, Instruction, Module, Operand, Origin};
 
 impl Module {
     /// A copy of `id`, with its source, name and decorations, that has no place yet and holds nothing.
@@ -14,6 +14,9 @@ impl Module {
         let annotations: Vec<_> =
             self.annotations(id).map(|each| (each.op, each.operands.to_vec())).collect();
         annotations.iter().for_each(|(op, operands)| self.annotate(copy, *op, operands));
+        if let line @ Some(_) = self.origin(id).line {
+            self.set_origin(copy, Origin { line, ..Origin::default() });
+        }
         copy
     }
 

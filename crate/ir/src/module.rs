@@ -7,6 +7,7 @@ use shaderlens_base::{Arena, Id as _, List, Pool, Span};
 use spirv::{Capability, Op};
 
 use crate::annotation::{AnnotationId, Entry};
+use crate::foreign::Foreign;
 use crate::{Id, Instruction, Operand, Text};
 
 /// A version of SPIR-V 1, by its minor number.
@@ -29,7 +30,7 @@ pub enum Section {
     EntryPoints,
     /// `OpExecutionMode` and `OpExecutionModeId`
     ExecutionModes,
-    /// `OpString`, `OpSource` and their like.
+    /// `OpString`, `OpSource` and their like. The writers put `OpModuleProcessed` after the names.
     Debug,
     /// Types, constants and global variables, each after those that it uses.
     Globals,
@@ -67,6 +68,7 @@ pub struct Module {
     pub(crate) operands: Pool<Operand>,
     pub(crate) annotations: Arena<AnnotationId, Entry>,
     pub(crate) interned: HashTable<Id>,
+    pub(crate) foreign: Foreign,
     characters: String,
     texts: Arena<Text, (u32, u32)>,
 }
@@ -80,6 +82,7 @@ impl Module {
             operands: Pool::default(),
             annotations: Arena::default(),
             interned: HashTable::with_capacity((instructions / 4).min(224)),
+            foreign: Foreign::default(),
             characters: String::with_capacity(instructions * 2),
             texts: Arena::default(),
         };

@@ -4,7 +4,7 @@ use std::fmt;
 
 use shaderlens_base::id;
 
-use crate::Id;
+use crate::{Id, Spelling};
 
 id! {
     /// A string in a module. Equal strings need not have equal ids.
@@ -24,6 +24,12 @@ macro_rules! operands {
             High(u32),
             /// A string.
             Text(Text),
+            /// An enumerant, a mask or an extended instruction that has no variant here, with its name.
+            Named(u32, Spelling),
+            /// A word whose meaning is not known.
+            Raw(u32),
+            /// The true opcode of a wrapped instruction, with its name if that is known. See [`StandIn`](crate::StandIn).
+            Opcode(u16, Option<Spelling>),
             $(#[doc = concat!("A value of `", stringify!($name), "`.")] $name(spirv::$name),)*
             $(#[doc = concat!("A mask of `", stringify!($mask), "`.")] $mask(spirv::$mask),)*
         }
@@ -34,7 +40,8 @@ macro_rules! operands {
             pub fn word(self) -> Option<u32> {
                 match self {
                     Self::Id(_) | Self::Text(_) => None,
-                    Self::Literal(word) | Self::High(word) => Some(word),
+                    Self::Literal(word) | Self::High(word) | Self::Named(word, _) | Self::Raw(word) => Some(word),
+                    Self::Opcode(opcode, _) => Some(opcode.into()),
                     $(Self::$name(value) => Some(value as u32),)*
                     $(Self::$mask(mask) => Some(mask.bits()),)*
                 }
@@ -78,6 +85,8 @@ operands! {
         GroupOperation, ImageFormat, MemoryModel, Op, SourceLanguage, StorageClass;
     masks: FunctionControl, ImageOperands, LoopControl, MemoryAccess, SelectionControl;
 }
+
+const _: () = assert!(size_of::<Operand>() == 8);
 
 impl Operand {
     /// The id, if this is one.

@@ -3,7 +3,7 @@
 //! In a sound module:
 //!
 //! 1. Every id that an instruction mentions is in the module and has a result.
-//! 2. A global comes after the globals that it uses, forward pointers apart.
+//! 2. A global comes after the globals that it uses, forward pointers and debug information apart.
 //! 3. A block is its phis (the entry block: its variables), other instructions, a merge instruction if it is a
 //!    header, and one terminator. It stands after its dominator.
 //! 4. A phi has one value for each predecessor of its block.
@@ -13,7 +13,7 @@
 //!    targets has a merge instruction.
 //! 7. Types agree in phis, selects, loads, stores, calls and returns.
 
-use shaderlens_base::{Arena, Id as _};
+use shaderlens_base::Arena;
 use spirv::Op;
 
 use crate::{BlockId, Flow, Id, Module, Section};
@@ -36,11 +36,16 @@ fn require(holds: bool, instruction: Id, fault: &'static str) -> Verdict {
 impl Module {
     /// Checks the invariants that every pass must keep.
     pub fn verify(&self) -> Result<(), Violation> {
+        self.verify_with(&Flow::new(self))
+    }
+
+    /// The same, for who has the module's graph at hand.
+    pub fn verify_with(&self, flow: &Flow) -> Result<(), Violation> {
         let all = || Section::ALL.into_iter().flat_map(|section| self.descendants(section.id()));
         let mut positions = Arena::filled(0, self.bound());
         all().zip(1..).for_each(|(id, position)| positions[id] = position);
         all().try_for_each(|id| self.verify_mentions(id, &positions))?;
-        let verifier = Verifier { module: self, flow: Flow::new(self), positions };
+        let verifier = Verifier { module: self, flow, positions };
         verifier.flow.blocks().try_for_each(|block| verifier.block(block))
     }
 
@@ -48,7 +53,9 @@ impl Module {
         let is_global = self.parent(id) == Some(Section::Globals.id());
         self.operand_ids(id).chain(self[id].ty).try_for_each(|used| {
             require(positions[used] != 0 && self[used].has_result(), id, "uses what is not in the module")?;
-            let is_early = is_global && positions[used] >= positions[id] && self[used].op != Op::TypePointer;
+            let may_be_later = matches!(self[used].op, Op::TypePointer | Op::TypeUntypedPointerKHR)
+                || matches!(self[id].op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
+            let is_early = is_global && positions[used] >= positions[id] && !may_be_later;
             require(!is_early, id, "comes before a global that it uses")
         })
     }
@@ -56,14 +63,14 @@ impl Module {
 
 struct Verifier<'a> {
     module: &'a Module,
-    flow: Flow,
+    flow: &'a Flow,
     /// Where each instruction is written, from 1.
     positions: Arena<Id, u32>,
 }
 
 impl Verifier<'_> {
     fn block(&self, block: BlockId) -> Verdict {
-        let (module, flow) = (self.module, &self.flow);
+        let (module, flow) = (self.module, self.flow);
         let label = flow[block].label;
         require(module.first(label).is_some(), label, "is an empty block")?;
         let dominator = flow[block].dominator.map_or(0, |dominator| self.positions[flow[dominator].label]);
@@ -78,7 +85,7 @@ impl Verifier<'_> {
                 require(module.operand_ids(id).all(reaches), id, "uses a value that does not reach it")?;
             }
         }
-        if flow[block].is_reachable { self.structure(block) } else { Ok(()) }
+        if flow[block].is_reachable { flow.verify_branch(block) } else { Ok(()) }
     }
 
     fn is_in_place(&self, block: BlockId, id: Id) -> bool {
@@ -114,7 +121,7 @@ impl Verifier<'_> {
 
     /// Whether `used` can be used at `position` in `block`.
     fn reaches(&self, used: Id, block: BlockId, position: u32) -> bool {
-        let (module, flow) = (self.module, &self.flow);
+        let (module, flow) = (self.module, self.flow);
         match flow.block_of(module, used) {
             Some(home) if home == block => self.positions[used] < position,
             Some(_) if module[used].op == Op::SampledImage => false,
@@ -126,37 +133,18 @@ impl Verifier<'_> {
         }
     }
 
-    fn structure(&self, block: BlockId) -> Verdict {
-        let flow = &self.flow;
-        let label = flow[block].label;
-        let mut named = flow[block].merge.into_iter().chain(flow[block].continue_target);
-        require(named.all(|named| flow[named].named_by == Some(block)), label, "shares its merge block")?;
-        let own = flow[block].merge.and(Some(block)).or(flow[block].construct);
-        let own_loop = flow[block].continue_target.and(Some(block)).or(flow[block].enclosing_loop);
-        let mut onward = 0;
-        for &target in flow.successors(block) {
-            if target <= block {
-                let is_back_edge = own_loop == Some(target) && flow[target].continue_target <= Some(block);
-                require(is_back_edge, label, "branches backwards, but not as a loop does")?;
-            } else if let Some(header) = flow[target].named_by {
-                let is_exit = [own, own_loop, flow.breakable_around(block)].contains(&Some(header));
-                require(is_exit, label, "leaves more constructs than `break` can")?;
-            } else {
-                require(flow[target].construct == own, label, "branches into another construct")?;
-                onward += 1;
-            }
-        }
-        require(onward < 2 || flow[block].merge.is_some(), label, "is a selection without a merge block")
-    }
-
     fn has_right_types(&self, id: Id) -> bool {
         let module = self.module;
         let ty = module[id].ty;
         let mut types = module.operand_ids(id).map(|used| module[used].ty);
         let pointee = |pointer: Option<Option<Id>>| Some(module.pointee(pointer??)?.1);
+        let is_untyped = |pointer: Option<Id>| {
+            pointer.and_then(|it| module[it].ty).is_some_and(|ty| module[ty].op == Op::TypeUntypedPointerKHR)
+        };
         match module[id].op {
             Op::Phi => types.step_by(2).all(|value| value == ty),
             Op::Select => types.skip(1).all(|value| value == ty),
+            Op::Load | Op::Store if is_untyped(module.operand_ids(id).next()) => true,
             Op::Load => pointee(types.next()) == ty,
             Op::Store => pointee(types.next()) == types.next().flatten(),
             Op::FunctionCall => module.operand_ids(id).next().is_some_and(|callee| {
@@ -171,9 +159,39 @@ impl Verifier<'_> {
     }
 }
 
+impl Flow {
+    /// Checks that the branch which ends `block` is a structured one.
+    pub fn verify_branch(&self, block: BlockId) -> Result<(), Violation> {
+        let label = self[block].label;
+        let mut named = self[block].merge.into_iter().chain(self[block].continue_target);
+        require(named.all(|named| self[named].named_by == Some(block)), label, "shares its merge block")?;
+        let own = self[block].merge.and(Some(block)).or(self[block].construct);
+        let own_loop = self[block].continue_target.and(Some(block)).or(self[block].enclosing_loop);
+        let mut onward = 0;
+        for &target in self.successors(block) {
+            if target <= block {
+                let is_back_edge = own_loop == Some(target) && self[target].continue_target <= Some(block);
+                require(is_back_edge, label, "branches backwards, but not as a loop does")?;
+            } else if let Some(header) = self[target].named_by {
+                let is_exit = [own, own_loop, self.breakable_around(block)].contains(&Some(header));
+                require(is_exit, label, "leaves more constructs than `break` can")?;
+            } else {
+                require(self[target].construct == own, label, "branches into another construct")?;
+                onward += 1;
+            }
+        }
+        require(onward < 2 || self[block].merge.is_some(), label, "is a selection without a merge block")
+    }
+}
+
 impl Violation {
     /// The fault in words, with the instruction's opcode and id.
     pub fn describe(self, module: &Module) -> String {
-        format!("Op{:?} %{} {}", module[self.instruction].op, self.instruction.index(), self.fault)
+        format!(
+            "{} %{} {}",
+            module.op_name(self.instruction),
+            module.shown_number(self.instruction),
+            self.fault
+        )
     }
 }

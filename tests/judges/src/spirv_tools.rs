@@ -61,11 +61,22 @@ pub fn assemble(text: &str, version: u32) -> Verdict<Vec<u32>> {
 
 /// A module as spirv-dis prints it, with numbers for ids and no header.
 pub fn disassemble(module: &[u32]) -> Verdict<String> {
+    const NO_HEADER: u32 = 1 << 5;
+    disassemble_with(module, NO_HEADER, &["--raw-id", "--no-header", "--no-indent"])
+}
+
+/// A module as spirv-dis prints it for people, with its header and with names for ids.
+pub fn friendly_text(module: &[u32]) -> Verdict<String> {
+    const INDENT_AND_NAMES: u32 = 1 << 3 | 1 << 6;
+    disassemble_with(module, INDENT_AND_NAMES, &[])
+}
+
+fn disassemble_with(module: &[u32], options: u32, flags: &[&str]) -> Verdict<String> {
     let environment = Environment::for_version(module.get(1).copied().unwrap_or(0));
     match &*LIBRARY {
-        Some(library) => library.disassemble(module, environment),
+        Some(library) => library.disassemble(module, environment, options),
         None => with_file(&tools::bytes(module), |file| {
-            tools::run(tools::program("spirv-dis").args(["--raw-id", "--no-header", "--no-indent"]).arg(file))
+            tools::run(tools::program("spirv-dis").args(flags).arg(file))
         })
         .map(|text| String::from_utf8_lossy(&text).into_owned()),
     }
@@ -186,11 +197,10 @@ impl SpirvTools {
         }
     }
 
-    fn disassemble(&self, module: &[u32], environment: Environment) -> Verdict<String> {
-        const NO_HEADER: u32 = 1 << 5;
+    fn disassemble(&self, module: &[u32], environment: Environment, options: u32) -> Verdict<String> {
         let mut text = ptr::null_mut();
         self.call(environment, |context, diagnostic| unsafe {
-            (self.spvBinaryToText)(context, module.as_ptr(), module.len(), NO_HEADER, &mut text, diagnostic)
+            (self.spvBinaryToText)(context, module.as_ptr(), module.len(), options, &mut text, diagnostic)
         })?;
         unsafe {
             let copy = String::from_utf8_lossy(std::slice::from_raw_parts((*text).start, (*text).length))

@@ -3,12 +3,13 @@
 mod names;
 mod number;
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use shaderlens_base::{Arena, Listing, Span};
 use spirv::Op;
 
 use self::names::Names;
+use crate::foreign::Lines;
 use crate::{Id, Module, Operand, Section};
 
 /// The column at which opcodes start, unless a long result name is in the way.
@@ -30,19 +31,22 @@ impl Module {
 
     fn write_text(&self) -> Writer<'_> {
         let (names, starts) = (Names::new(self), Arena::filled(0, self.bound()));
-        let mut writer = Writer { module: self, names, listing: Listing::default(), starts };
+        let mut writer =
+            Writer { module: self, names, listing: Listing::default(), starts, lines: Lines::default() };
         writer.listing.text.reserve(self.bound() * 64);
         let _ = writeln!(
             writer.listing.text,
             "; SPIR-V\n; Version: 1.{}\n; Generator: shaderlens",
             self.version.0
         );
+        let is_process = |&id: &Id| self[id].op == Op::ModuleProcessed;
         for section in Section::ALL {
             if section == Section::Globals {
                 writer.annotations(true);
+                self.section(Section::Debug).filter(is_process).for_each(|id| writer.outer(id));
                 writer.annotations(false);
             }
-            for outer in self.section(section) {
+            for outer in self.written(section).filter(|id| !is_process(id)) {
                 writer.outer(outer);
             }
         }
@@ -76,6 +80,7 @@ struct Writer<'a> {
     listing: Listing,
     /// The offset of each instruction in the text.
     starts: Arena<Id, u32>,
+    lines: Lines,
 }
 
 impl Writer<'_> {
@@ -85,9 +90,12 @@ impl Writer<'_> {
         if is_function {
             self.listing.text.push('\n');
         }
-        std::iter::once(id).chain(module.descendants(id)).for_each(|id| self.instruction(id));
+        for id in std::iter::once(id).chain(module.descendants(id)) {
+            self.lines.before(module, id).into_iter().chain([id]).for_each(|id| self.instruction(id));
+            self.lines.after(module, id);
+        }
         if is_function {
-            let start = self.begin(None, Op::FunctionEnd);
+            let start = self.begin(None, &"OpFunctionEnd");
             self.end(start, Span::NONE);
         }
     }
@@ -98,7 +106,7 @@ impl Writer<'_> {
         for id in Section::ALL.into_iter().flat_map(|section| module.descendants(section.id())) {
             module.for_each_annotation(id, |annotation| {
                 if annotation.is_name() == names {
-                    let start = self.begin(None, annotation.op);
+                    let start = self.begin(None, &format_args!("Op{:?}", annotation.op));
                     self.operands(&[id.into()], None);
                     self.operands(annotation.operands, None);
                     self.end(start, module[id].span);
@@ -110,20 +118,28 @@ impl Writer<'_> {
     fn instruction(&mut self, id: Id) {
         let module = self.module;
         let instruction = &module[id];
-        let start = self.begin(instruction.has_result().then_some(id), instruction.op);
+        let result = instruction.has_result().then_some(id);
+        // An opcode without a name is spelt as the instruction's first word, and the others follow in their order.
+        let (start, inner_result) = match *module.operands(id) {
+            [Operand::Opcode(opcode, None), ref rest @ ..] => {
+                let length = 1 + instruction.ty.iter().chain(&result).count() + rest.len();
+                (self.begin(None, &format_args!("!{}", (length as u32) << 16 | u32::from(opcode))), result)
+            }
+            _ => (self.begin(result, &module.op_name(id)), None),
+        };
         self.starts[id] = start;
         let literal_type = match instruction.op {
             Op::Constant | Op::SpecConstant => instruction.ty,
             Op::Switch => module.operand_ids(id).next().and_then(|selector| module[selector].ty),
             _ => None,
         };
-        self.operands(instruction.ty.map(Operand::Id).as_slice(), None);
+        instruction.ty.into_iter().chain(inner_result).for_each(|id| self.operands(&[id.into()], None));
         self.operands(module.operands(id), literal_type);
         self.end(start, instruction.span);
     }
 
     /// Starts a line, and returns where its text starts.
-    fn begin(&mut self, result: Option<Id>, op: Op) -> u32 {
+    fn begin(&mut self, result: Option<Id>, opcode: &dyn Display) -> u32 {
         let name = result.map(|id| self.names.get(id));
         let used = name.map_or(0, |name| name.len() + "% = ".len());
         self.listing.text.extend(std::iter::repeat_n(' ', OPCODE_COLUMN.saturating_sub(used)));
@@ -131,7 +147,7 @@ impl Writer<'_> {
         if let Some(name) = name {
             self.listing.text.extend(["%", name, " = "]);
         }
-        let _ = write!(self.listing.text, "Op{op:?}");
+        let _ = write!(self.listing.text, "{opcode}");
         start
     }
 
@@ -143,14 +159,19 @@ impl Writer<'_> {
     /// Literals are numbers of `literal_type` if there is one, and plain words otherwise.
     fn operands(&mut self, operands: &[Operand], literal_type: Option<Id>) {
         let text = &mut self.listing.text;
+        // After a raw word, an assembler no longer knows what kind of name to expect.
+        let mut is_raw = false;
         for (position, &operand) in operands.iter().enumerate() {
-            if let Operand::High(_) = operand {
+            if let Operand::High(_) | Operand::Opcode(..) = operand {
                 continue;
             }
+            is_raw |= matches!(operand, Operand::Raw(_));
             text.push(' ');
             match (operand, literal_type) {
                 (Operand::Id(id), _) => text.extend(["%", self.names.get(id)]),
                 (Operand::Text(string), _) => quote(text, &self.module[string]),
+                _ if is_raw => _ = write!(text, "!{}", operand.word().unwrap_or(0)),
+                (Operand::Named(_, name), _) => text.push_str(self.module.spelling(name)),
                 (Operand::Literal(_), Some(ty)) => {
                     number::write(text, self.module, ty, &operands[position..])
                 }

@@ -35,9 +35,11 @@ impl Names {
         for id in module.instructions.ids() {
             name.clear();
             if module[id].has_result() {
-                names.suggest(module, id, &mut name);
+                if !module.is_opaque() {
+                    names.suggest(module, id, &mut name);
+                }
                 if name.is_empty() {
-                    let _ = write!(name, "{}", id.index());
+                    let _ = write!(name, "{}", module.shown_number(id));
                 } else {
                     names.claim(&mut name);
                 }
@@ -79,11 +81,15 @@ impl Names {
     /// Writes a telling name for `id`, if there is one.
     fn suggest(&self, module: &Module, id: Id, name: &mut String) {
         let instruction = &module[id];
-        if let Some(given) = module.name(id).filter(|given| !given.is_empty()) {
+        if let Some(label) = module.origin(id).label {
+            name.push_str(&module[label]);
+        } else if let Some(given) = module.name(id).filter(|given| !given.is_empty()) {
             name.push_str(given);
         } else if let Some(role) = instruction.role {
             name.push_str(role.name());
-        } else if let Some(&[builtin]) = module.decoration(id, None, Decoration::BuiltIn) {
+        } else if let Some(&[builtin @ Operand::BuiltIn(_)]) =
+            module.decoration(id, None, Decoration::BuiltIn)
+        {
             name.push_str("gl_");
             write_word(name, builtin);
         } else {
@@ -138,7 +144,11 @@ impl Names {
                 module.operand_ids(id).try_for_each(|part| write!(name, "_{}", self.get(part)))
             }
             (op, _) if op.is_type() => {
-                write!(name, "{}", format!("{op:?}").trim_start_matches("Type").to_ascii_lowercase())
+                write!(
+                    name,
+                    "{}",
+                    module.op_name(id).to_string().trim_start_matches("OpType").to_ascii_lowercase()
+                )
             }
             (Op::ConstantTrue, _) => write!(name, "true"),
             (Op::ConstantFalse, _) => write!(name, "false"),
