@@ -32,6 +32,8 @@ pub enum Command {
     },
     /// Run the shaders, and write their picture as PNG or their buffers as JSON
     Run(Box<Run>),
+    /// Shrink a shader for as long as a test holds
+    Reduce(Box<crate::reduce::Reduce>),
     /// Print a link that opens the shaders in the page
     Share(Share),
 }

@@ -1,12 +1,15 @@
 //! The `shaderlens` command. `docs/cli.md` is its manual.
 
 mod arguments;
+mod command;
 mod compile;
 mod failure;
 mod input;
+mod interrupt;
 mod marks;
 mod output;
 mod passes;
+mod reduce;
 mod report;
 mod run;
 mod share;
@@ -40,6 +43,7 @@ fn run() -> ExitCode {
         Command::Compile(arguments) => compile::compile(&arguments),
         Command::Passes { json } => passes::list(json),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Reduce(arguments) => reduce::reduce(&arguments),
         Command::Share(arguments) => share::share(&arguments),
     };
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)

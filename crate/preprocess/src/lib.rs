@@ -32,6 +32,7 @@ use shaderlens_base::{
 
 use preprocessor::{Preprocessor, Setup};
 pub use record::{Expansion, Record};
+pub use scan::{Shape, first_token};
 pub use token::{Punct, Token, TokenKind};
 
 /// What the caller decides about a shader.

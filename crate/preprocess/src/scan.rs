@@ -6,12 +6,18 @@ use crate::Punct;
 
 /// What a run of bytes is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub enum Shape {
+    /// An identifier or a keyword.
     Name,
+    /// A number, with any letters that are stuck to it.
     Number,
+    /// A string with its quotes.
     String,
+    /// An operator or a separator.
     Punct(Punct),
+    /// A comment of either kind.
     Comment,
+    /// A `/*` comment that runs to the end of the text.
     UnclosedComment,
     /// A byte that starts no token.
     Other,
@@ -163,6 +169,6 @@ fn string(bytes: &[u8], start: usize) -> (Shape, usize) {
 }
 
 /// The shape and length of the first token of `text`.
-pub(crate) fn first_token(text: &str) -> (Shape, usize) {
+pub fn first_token(text: &str) -> (Shape, usize) {
     text.bytes().next().map_or((Shape::Other, 0), |first| scan(text.as_bytes(), 0, first))
 }

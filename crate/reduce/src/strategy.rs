@@ -1,0 +1,188 @@
+//! The strategies, in the order that they are tried: the largest steps first.
+
+use std::ops::Range;
+
+use shaderlens_driver::SourceLanguage;
+
+use crate::candidate::is_include;
+use crate::study::{Size, Study};
+use crate::text::{self, directive, names, structure};
+use crate::tree::{self, Unused, expression, function, statement, types, variable};
+use crate::{Candidate, Settings};
+
+/// A part of the search, which runs until none of its strategies finds anything.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Valid,
+    /// Candidates need not be valid.
+    Invalid,
+    Names,
+}
+
+impl Phase {
+    pub const ALL: [Self; 3] = [Self::Valid, Self::Invalid, Self::Names];
+
+    pub fn is_wanted(self, settings: &Settings) -> bool {
+        match self {
+            Self::Valid => true,
+            Self::Invalid => settings.allows_invalid,
+            Self::Names => settings.strips_names,
+        }
+    }
+
+    pub fn strategies(self) -> &'static [Strategy] {
+        if self == Self::Names { NAMES } else { STRATEGIES }
+    }
+}
+
+/// What a strategy's candidates bring. None can be had for ever, which is why the search ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Gain {
+    Smaller,
+    /// The program is printed from its tree or module, which opens the strategies on those.
+    Printed,
+    /// Fewer of the user's names are left.
+    Anonymous,
+}
+
+impl Gain {
+    pub fn allows(self, new: Size, old: Size) -> bool {
+        match self {
+            Self::Smaller => new < old,
+            // Macros can multiply a text, which is then better reduced as it is.
+            Self::Printed => new.weight <= 4 * old.weight + 4000,
+            Self::Anonymous => true,
+        }
+    }
+}
+
+/// Makes some of the edits. There is no candidate if they lead nowhere.
+type Make = dyn Fn(&Study, Range<usize>) -> Option<Candidate>;
+
+/// The edits that a strategy sees in one program.
+pub(crate) struct Edits {
+    pub count: usize,
+    pub make: Box<Make>,
+}
+
+impl Edits {
+    /// `make` is given a chunk of `edits`.
+    pub fn new<T: 'static>(
+        edits: Vec<T>,
+        make: impl Fn(&Study, &[T]) -> Option<Candidate> + 'static,
+    ) -> Self {
+        Self { count: edits.len(), make: Box::new(move |study, chunk| make(study, &edits[chunk])) }
+    }
+
+    fn none() -> Self {
+        Self { count: 0, make: Box::new(|_, _| None) }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Print,
+    Stages,
+    Tree(tree::List, Unused),
+    /// On the tokens of GLSL, or of a language like it.
+    Tokens(text::List),
+    Lines,
+    Names,
+}
+
+pub(crate) struct Strategy {
+    pub activity: &'static str,
+    kind: Kind,
+    /// Whether its edits go together. Otherwise some are alternatives, and each is tried alone.
+    pub is_chunked: bool,
+    pub gain: Gain,
+}
+
+const fn chunked(activity: &'static str, kind: Kind) -> Strategy {
+    Strategy { activity, kind, is_chunked: true, gain: Gain::Smaller }
+}
+
+const fn singly(activity: &'static str, kind: Kind) -> Strategy {
+    Strategy { is_chunked: false, ..chunked(activity, kind) }
+}
+
+const fn tree(list: tree::List) -> Kind {
+    Kind::Tree(list, Unused::Removed)
+}
+
+const STRATEGIES: &[Strategy] = &[
+    Strategy { gain: Gain::Printed, ..singly("printing the program", Kind::Print) },
+    singly("removing stages", Kind::Stages),
+    chunked("removing what is unused", tree(tree::release_unused)),
+    singly("emptying stages", tree(statement::empty_main)),
+    chunked("removing statements", tree(statement::remove_outer)),
+    singly("unwrapping branches and loops", tree(statement::unwrap)),
+    chunked("removing statements", tree(statement::remove_inner)),
+    singly("showing earlier values", tree(statement::expose)),
+    chunked("replacing expressions by their values", tree(expression::observe_whole)),
+    chunked("replacing expressions by constants", tree(expression::replace_whole)),
+    chunked("shortening chains of operators", tree(expression::shorten_chains)),
+    singly("simplifying expressions", tree(expression::simplify)),
+    chunked("removing parameters", tree(function::remove_parameters)),
+    singly("inlining calls", tree(function::inline_calls)),
+    singly("joining assignments", tree(variable::join_assignments)),
+    chunked("inlining variables", tree(variable::inline)),
+    chunked("removing members", tree(types::remove_members)),
+    chunked("removing directives and defaults", tree(statement::remove_settings)),
+    chunked("removing qualifiers", tree(variable::remove_qualifiers)),
+    singly("removing results", tree(function::remove_results)),
+    singly("shrinking types", tree(types::narrow_variables)),
+    singly("shrinking types", tree(types::narrow_everywhere)),
+    singly("merging variables", tree(variable::merge)),
+    // The test may be about a declaration, and not about its last use.
+    singly("removing last uses", Kind::Tree(statement::remove_any, Unused::Kept)),
+    singly("removing last uses", Kind::Tree(expression::simplify, Unused::Kept)),
+    chunked("removing comments", Kind::Tokens(structure::remove_comments)),
+    singly("inlining included files", Kind::Tokens(directive::inline_includes)),
+    chunked("deciding conditionals", Kind::Tokens(directive::decide_conditionals)),
+    chunked("removing what is unused", Kind::Tokens(structure::remove_unmentioned)),
+    chunked("removing statements", Kind::Tokens(structure::remove_statements)),
+    chunked("removing what is unused", Kind::Tokens(structure::remove_unmentioned)),
+    chunked("removing declarations", Kind::Tokens(structure::remove_declarations)),
+    chunked("removing directives", Kind::Tokens(directive::remove)),
+    singly("choosing branches of conditionals", Kind::Tokens(directive::choose_branches)),
+    chunked("removing lines", Kind::Lines),
+    singly("expanding macros", Kind::Tokens(directive::expand_macros)),
+    singly("simplifying brackets", Kind::Tokens(structure::simplify_groups)),
+    singly("removing tokens", Kind::Tokens(structure::remove_tokens)),
+    chunked("removing white space", Kind::Tokens(structure::tidy)),
+];
+
+const NAMES: &[Strategy] = &[Strategy { gain: Gain::Anonymous, ..chunked("replacing names", Kind::Names) }];
+
+impl Strategy {
+    pub fn list(&self, best: &Study, settings: &Settings, phase: Phase) -> Edits {
+        let is_valid_phase = phase == Phase::Valid;
+        let is_printed = best.is_printed && is_valid_phase;
+        let has_tokens = best.language != SourceLanguage::Spirv;
+        match self.kind {
+            Kind::Print if is_valid_phase && !is_printed => {
+                Edits::new(vec![()], |study, _| tree::print(study))
+            }
+            Kind::Stages if settings.drops_stages => stages(best),
+            Kind::Tree(list, unused) if is_printed && has_tokens => tree::edits(best, settings, list, unused),
+            Kind::Tokens(list) if !is_printed && has_tokens => text::edits(best, list),
+            Kind::Lines if !is_printed => text::edits(best, structure::remove_lines),
+            Kind::Names if has_tokens => names::edits(best),
+            _ => Edits::none(),
+        }
+    }
+}
+
+fn stages(best: &Study) -> Edits {
+    let files = best.candidate.request.files.iter().enumerate();
+    let shaders: Vec<_> = files.filter(|(_, file)| !is_include(file)).map(|(index, _)| index).collect();
+    if shaders.len() < 2 {
+        return Edits::none();
+    }
+    Edits::new(shaders, |study, dropped| {
+        let mut files = study.candidate.request.files.clone();
+        files.remove(dropped[0]);
+        Some(study.candidate.with_files(directive::without_orphans(files)))
+    })
+}

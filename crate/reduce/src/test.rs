@@ -1,0 +1,65 @@
+//! The tests that need nothing but the compiler.
+
+use std::time::Duration;
+
+use shaderlens_check::{Checker, Progress, Verdict};
+use shaderlens_driver::{Compilation, Host, Request, compile, compile_with};
+
+/// A built-in test. It compiles a candidate with the candidate's own options.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Test {
+    /// The pass of this name changes what the program computes.
+    PassChanges(String),
+    /// An error or a warning holds this text.
+    Error(String),
+    /// The output holds this text. Binary SPIR-V is searched as its text.
+    Output(String),
+}
+
+impl Test {
+    /// Whether it holds for `request`.
+    pub fn holds(&self, request: &Request) -> bool {
+        match self {
+            Self::PassChanges(pass) => changing_pass(request, Some(pass)).is_some(),
+            Self::Error(text) => compile(request).is_ok_and(|compilation| {
+                compilation.diagnostics.iter().any(|diagnostic| diagnostic.message.contains(text))
+            }),
+            Self::Output(text) => compile(request).is_ok_and(|compilation| has_output(&compilation, text)),
+        }
+    }
+
+    /// The test for the first pass that changes what `request` computes although it is not meant to.
+    pub fn for_first_wrong_pass(request: &Request) -> Option<Self> {
+        changing_pass(request, None).map(|pass| Self::PassChanges(pass.into()))
+    }
+}
+
+fn has_output(compilation: &Compilation, text: &str) -> bool {
+    compilation.shaders.iter().any(|shader| match (shader.text(), shader.spirv().and(shader.module())) {
+        (Some(output), _) => output.contains(text),
+        (None, module) => module.is_some_and(|module| module.to_listing().text.contains(text)),
+    })
+}
+
+/// The first pass that changes a result: one called `wanted`, or else any that should not.
+fn changing_pass(request: &Request, wanted: Option<&str>) -> Option<&'static str> {
+    let host = Host { trace: Some(&|| Duration::ZERO), ..Host::default() };
+    let compilation = compile_with(request, host).ok()?;
+    let is_wanted = |name| wanted.is_none_or(|wanted| wanted == name);
+    let mut steps = compilation.shaders.iter().flat_map(|shader| &shader.steps);
+    steps.find(|step| step.changed && is_wanted(step.kind.name()))?;
+    let mut checker = Checker::new(&request.options);
+    loop {
+        match checker.advance(&compilation) {
+            Progress::Working => {}
+            Progress::Marked(mark) => {
+                let name = compilation.shaders[mark.shader].steps[mark.step].kind.name();
+                let is_excused = wanted.is_none() && matches!(mark.verdict, Verdict::Meant(_));
+                if is_wanted(name) && !is_excused && mark.verdict.difference().is_some() {
+                    return Some(name);
+                }
+            }
+            Progress::Done => return None,
+        }
+    }
+}
