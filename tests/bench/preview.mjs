@@ -4,13 +4,13 @@ import { readFileSync } from "node:fs";
 import { argv, cpuUsage, stdout } from "node:process";
 import { URL } from "node:url";
 
-import { Runner, initSync } from "../../www/wasm/shaderlens_run.js";
+import { Runner, initSync } from "../../www/wasm/shaderlens_full.js";
 
 const RUNS = 8;
 const PATIENCE_MILLISECONDS = 1e6;
 
 const { side, programs } = JSON.parse(readFileSync(argv[2], "utf8"));
-initSync({ module: readFileSync(new URL("../../www/wasm/shaderlens_run_bg.wasm", import.meta.url)) });
+initSync({ module: readFileSync(new URL("../../www/wasm/shaderlens_full_bg.wasm", import.meta.url)) });
 
 function time(runner) {
   runner.setPreview({ size: [side, side] });

@@ -6,7 +6,7 @@ import { argv, stdout } from "node:process";
 import { URL } from "node:url";
 import { gzipSync } from "node:zlib";
 
-import { Compiler, initSync } from "../../www/wasm/shaderlens_core.js";
+import { initSync, newCompiler } from "../../www/wasm/shaderlens_core.js";
 
 const RUNS = 20;
 
@@ -28,7 +28,7 @@ function time(work) {
 
 const first = time(() => {
   initSync({ module: bytes });
-  compiler = new Compiler();
+  compiler = newCompiler();
   compile(workloads[0][0]);
 });
 

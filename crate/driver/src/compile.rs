@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostic, Diagnostics, Dialect, Language, Severity, Sources, Span, Stage};
+use shaderlens_ir::Module;
 use shaderlens_passes::{ALL_CODE, Code, Context, Format, Level, PLAIN_CODE, Plan, Target};
 use shaderlens_preprocess::{IncludeRequest, Preprocessed, Record, preprocess};
 
@@ -31,13 +32,14 @@ pub fn compile_with(request: &Request, host: Host<'_>) -> Result<Compilation, Re
     })
 }
 
-/// Does as [`compile_with`] if the request is plain: from GLSL to SPIR-V or to the same GLSL, with none but the
-/// target's own passes. A program that calls only this is much smaller, as the page's first module must be.
+/// Does as [`compile_with`] if the request is plain: from GLSL to SPIR-V, with none but the target's own passes.
+/// A program that calls only this is much smaller, as the page's first module must be.
 pub fn compile_plain(request: &Request, host: Host<'_>) -> Result<Option<Compilation>, RequestError> {
     let plan = request.plan()?;
     let is_plain = request.language()? == SourceLanguage::Glsl
         && request.options.recipe.is_none()
-        && matches!(request.options.format, None | Some(Format::Spirv | Format::SpirvAsm | Format::Glsl))
+        && matches!(request.options.format, None | Some(Format::Spirv | Format::SpirvAsm))
+        && !host.verify
         && plan.steps.iter().all(|step| PLAIN_CODE.has(step.pass));
     let compilation =
         is_plain.then(|| Driver::new(request, host, &PLAIN_CODE, &plan).compile::<false>(&plan));
@@ -65,7 +67,22 @@ pub(crate) struct Driver<'a> {
     pub code: &'static Code,
     /// Whether the plan has a pass on the tree.
     pub visits_trees: bool,
+    /// What checks each step's result, if anything is to.
+    pub verifiers: Option<&'static Verifiers>,
 }
+
+pub(crate) struct Verifiers {
+    tree: fn(&Ast) -> Result<(), shaderlens_passes::Violation>,
+    /// Gives the place and the description of a fault.
+    pub module: fn(&Module) -> Result<(), (Span, String)>,
+}
+
+static VERIFIERS: Verifiers = Verifiers {
+    tree: shaderlens_passes::verify,
+    module: |module| {
+        module.verify().map_err(|fault| (module[fault.instruction].span, fault.describe(module)))
+    },
+};
 
 /// `WHOLE` is false for a plain compile, which must not so much as mention the rest of the compiler.
 impl<'a> Driver<'a> {
@@ -80,11 +97,15 @@ impl<'a> Driver<'a> {
             trees: Vec::new(),
             level: Level::Ast,
             code,
+            verifiers: None,
             visits_trees: plan.steps.iter().any(|step| step.pass.level() == Level::Ast),
         }
     }
 
     fn compile<const WHOLE: bool>(mut self, plan: &Plan) -> Compilation {
+        if WHOLE && (self.host.verify || cfg!(debug_assertions)) {
+            self.verifiers = Some(&VERIFIERS);
+        }
         let failure = self.run::<WHOLE>(plan).err();
         self.finish(failure)
     }
@@ -109,7 +130,9 @@ impl<'a> Driver<'a> {
             self.check(Phase::Link)?;
         }
         let Some(target) = self.request.target() else { return Ok(()) };
-        self.check_constants();
+        if WHOLE {
+            self.check_constants();
+        }
         self.check(Phase::Output)?;
         let is_shadertoy = self.shaders.iter().any(|shader| shader.is_shadertoy);
         let shadertoy_plan = is_shadertoy.then(|| self.request.shadertoy_plan()).flatten();
@@ -253,15 +276,11 @@ impl<'a> Driver<'a> {
     }
 
     pub(crate) fn verify(&mut self, index: usize, after: StepKind) {
-        if self.verifies()
-            && let Err(violation) = shaderlens_passes::verify(&self.trees[index])
+        if let Some(verifiers) = self.verifiers
+            && let Err(violation) = (verifiers.tree)(&self.trees[index])
         {
             self.report_unsound(violation.span, after, "tree", &violation.message);
         }
-    }
-
-    pub(crate) fn verifies(&self) -> bool {
-        self.host.verify || cfg!(debug_assertions)
     }
 
     pub(crate) fn report_unsound(&mut self, span: Span, after: StepKind, what: &str, fault: &str) {

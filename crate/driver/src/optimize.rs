@@ -42,15 +42,8 @@ impl Driver<'_> {
     }
 
     pub(crate) fn verify_module(&mut self, module: &Module, after: StepKind) {
-        if self.verifies()
-            && let Err(violation) = module.verify()
-        {
-            self.report_unsound(
-                module[violation.instruction].span,
-                after,
-                "module",
-                &violation.describe(module),
-            );
+        if let Some(Err((span, fault))) = self.verifiers.map(|verifiers| (verifiers.module)(module)) {
+            self.report_unsound(span, after, "module", &fault);
         }
     }
 

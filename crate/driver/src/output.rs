@@ -26,7 +26,7 @@ impl Driver<'_> {
                 let json = serde_json::to_string_pretty(&shaderlens_interface::reflect(tree()));
                 Listing { text: json.unwrap_or_default() + "\n", map: Vec::new() }
             }
-            Format::Glsl => {
+            Format::Glsl if WHOLE => {
                 self.shaders[index].is_printed = true;
                 print::glsl(&self.trees[index], &self.sources, &print::Options { compact: plan.compact })
             }

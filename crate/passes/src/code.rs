@@ -17,8 +17,8 @@ pub struct Code([Option<Run>; ROWS.len()]);
 /// Every pass.
 pub static ALL_CODE: Code = Code::of(None);
 
-/// The passes that run unasked for SPIR-V, and for GLSL in the source's version.
-pub static PLAIN_CODE: Code = Code::of(Some(Targets::VULKAN_SPIRV.union(Targets::SAME_GLSL)));
+/// The passes that run unasked for SPIR-V.
+pub static PLAIN_CODE: Code = Code::of(Some(Targets::VULKAN_SPIRV));
 
 impl Code {
     /// All passes, or only the own passes of some targets.

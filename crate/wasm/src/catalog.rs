@@ -2,7 +2,31 @@
 
 use serde::Serialize;
 use shaderlens_base::Stage;
-use shaderlens_driver::{self as driver, FORMATS, GlslVersion, PASSES, PRESETS, VulkanVersion};
+use shaderlens_driver::{self as driver, FORMATS, GlslVersion, PASSES, PRESETS, Request, VulkanVersion};
+use shaderlens_share::Program;
+use wasm_bindgen::prelude::*;
+
+use crate::{from_js, to_js};
+
+/// The compiler's release, passes and presets, and the words that each option takes.
+#[wasm_bindgen(unchecked_return_type = "Catalog")]
+pub fn catalog() -> Result<JsValue, JsError> {
+    to_js(&Catalog::new())
+}
+
+/// The passes that can be chosen for the target of `program`.
+#[wasm_bindgen(js_name = availablePasses, unchecked_return_type = "string[]")]
+pub fn available_passes(
+    #[wasm_bindgen(unchecked_param_type = "Program")] program: JsValue,
+) -> Result<JsValue, JsError> {
+    to_js(&passes_for(&from_js::<Program>(program)?.to_request()?))
+}
+
+pub fn passes_for(request: &Request) -> Vec<&'static str> {
+    let target = request.target();
+    let available = PASSES.iter().filter(|pass| target.is_some_and(|target| pass.targets.includes(target)));
+    available.map(|pass| pass.name).collect()
+}
 
 /// The compiler's release, passes and presets, and the words that each option takes.
 #[derive(Serialize)]

@@ -4,7 +4,8 @@ use serde::Serialize;
 use shaderlens_base::Id as _;
 use shaderlens_ir::{BlockId, Flow, Id, Module, Outline, Section};
 use shaderlens_share::SourceRange;
-use shaderlens_wasm_common::SourceOffsets;
+
+use crate::SourceOffsets;
 
 /// The control-flow graph of one function.
 #[derive(Serialize)]

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 use shaderlens_base::{Diagnostic, Listing, Remark};
-use shaderlens_driver::{Compilation, FREEZE, Level, PASSES, Pass, Request, Shader, Step};
+use shaderlens_driver::{Compilation, EntryPoint, FREEZE, Level, Override, Pass, Request, Shader, Step};
 use shaderlens_share::SourceRange;
-use shaderlens_wasm_common::SourceOffsets;
+
+use crate::SourceOffsets;
 
 /// The outcome of a compile.
 #[derive(Serialize)]
@@ -60,6 +61,15 @@ pub struct Fix<'a> {
 pub struct ShaderSummary {
     /// The position of its file in the program.
     file: u32,
+    /// What that file is written in.
+    #[cfg_attr(test, ts(type = r#""GLSL" | "SPIR-V" | "WGSL""#))]
+    source: &'static str,
+    /// For SPIR-V and WGSL, the entry point that it is.
+    entry: Option<String>,
+    /// All the entry points of its file, unless that is GLSL.
+    entry_points: Vec<EntryPointInfo>,
+    /// The overrides of its file, if that is WGSL.
+    overrides: Vec<OverrideInfo>,
     /// The stage, as in `Catalog.stages`.
     stage: &'static str,
     /// Whether only its text gave the stage. When that leaves doubt, a problem says so.
@@ -73,8 +83,26 @@ pub struct ShaderSummary {
     target: Option<&'static str>,
     /// The text that conditional directives leave out, as three numbers for each range: file, from and to.
     inactive: Vec<u32>,
-    /// `parse`, the tree passes, and for SPIR-V `lower` and the passes on the IR. After an error the rest are missing.
+    /// `parse` or `read`, the passes, and `lower` or `lift` wherever the level changes. After an error the rest are missing.
     steps: Vec<StepSummary>,
+}
+
+/// A word for `Options.entries`.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct EntryPointInfo {
+    name: String,
+    stage: Option<&'static str>,
+}
+
+/// An `override` of WGSL, which `Options.constants` can give a value.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct OverrideInfo {
+    name: String,
+    r#type: String,
+    has_default: bool,
 }
 
 /// One thing that was done to one shader.
@@ -97,8 +125,6 @@ pub struct StepSummary {
 
 impl<'a> Summary<'a> {
     pub fn new(request: &Request, compilation: &'a Compilation, offsets: &SourceOffsets) -> Self {
-        let is_available =
-            |pass: &&Pass| request.target().is_some_and(|target| pass.targets.includes(target));
         Self {
             failed: compilation.has_errors(),
             problems: compilation.diagnostics.iter().map(|problem| Problem::new(problem, offsets)).collect(),
@@ -107,7 +133,7 @@ impl<'a> Summary<'a> {
                 .iter()
                 .map(|shader| ShaderSummary::new(shader, request, offsets))
                 .collect(),
-            available_passes: PASSES.iter().filter(is_available).map(|pass| pass.name).collect(),
+            available_passes: crate::catalog::passes_for(request),
             hash: compilation.output_hash(),
         }
     }
@@ -137,8 +163,21 @@ impl<'a> Problem<'a> {
 impl ShaderSummary {
     fn new(shader: &Shader, request: &Request, offsets: &SourceOffsets) -> Self {
         let inactive = shader.inactive.iter().filter_map(|&span| offsets.range(span));
+        let entry = |entry: &EntryPoint| EntryPointInfo {
+            name: entry.name.clone(),
+            stage: entry.stage.map(|stage| stage.name()),
+        };
+        let overridable = |it: &Override| OverrideInfo {
+            name: it.name.clone(),
+            r#type: it.ty.clone(),
+            has_default: it.has_default,
+        };
         Self {
             file: shader.file as u32,
+            source: shader.source.name(),
+            entry: shader.entry.clone(),
+            entry_points: shader.entry_points.iter().map(entry).collect(),
+            overrides: shader.overrides.iter().map(overridable).collect(),
             stage: shader.language.stage.name(),
             stage_is_guessed: shader.stage_is_guessed,
             version: shader.language.version.to_string(),

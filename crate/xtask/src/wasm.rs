@@ -7,9 +7,10 @@ use anyhow::Result;
 use crate::install::{self, WASM_TARGET};
 use crate::shell::{Run, cargo, command, root, target_folder};
 
-/// Each module's package and its name on the page. The page starts with the first, and loads the rest on demand.
-const MODULES: [(&str, &str); 2] =
-    [("shaderlens-wasm", "shaderlens_core"), ("shaderlens-wasm-run", "shaderlens_run")];
+/// The module that the page starts with. Each is the package `shaderlens-wasm-NAME`, and `shaderlens_NAME` there.
+const FIRST: &str = "core";
+/// The modules that load on demand.
+const LATER: [&str; 1] = ["full"];
 
 /// How hard to optimise.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,25 +22,28 @@ pub enum Profile {
 }
 
 pub fn build(profile: Profile) -> Result<()> {
-    let name = if profile == Profile::Release { "wasm-release" } else { "wasm-quick" };
+    if profile == Profile::Quick {
+        return build_modules("wasm-quick", &[&[FIRST][..], &LATER].concat());
+    }
+    build_modules("wasm-small", &[FIRST])?;
+    build_modules("wasm-release", &LATER)?;
+    // wasm-opt gains little for its time, so only the module that every visitor waits for gets it.
+    optimise(&root().join(format!("www/wasm/shaderlens_{FIRST}_bg.wasm")))
+}
+
+fn build_modules(profile: &str, modules: &[&str]) -> Result<()> {
     // One command, so that the modules share their libraries and are linked side by side.
     install::wasm_cargo()?
-        .args(["build", "--lib", "--target", WASM_TARGET, "--profile", name])
-        .args(MODULES.iter().flat_map(|(package, _)| ["--package", package]))
+        .args(["build", "--lib", "--target", WASM_TARGET, "--profile", profile])
+        .args(modules.iter().map(|module| format!("--package=shaderlens-wasm-{module}")))
         .run()?;
-
-    let (built, folder) = (target_folder().join(WASM_TARGET).join(name), root().join("www/wasm"));
-    for (package, module) in MODULES {
+    for module in modules {
         cargo()
             .args(["run", "--quiet", "--package", "xtask", "--features", "bindgen", "--bin", "bindgen", "--"])
-            .arg(built.join(format!("{}.wasm", package.replace('-', "_"))))
-            .arg(&folder)
-            .arg(module)
+            .arg(target_folder().join(format!("{WASM_TARGET}/{profile}/shaderlens_wasm_{module}.wasm")))
+            .arg(root().join("www/wasm"))
+            .arg(format!("shaderlens_{module}"))
             .run()?;
-    }
-    // wasm-opt gains little for its time, so only the module that every visitor waits for gets it.
-    if profile == Profile::Release {
-        optimise(&folder.join(format!("{}_bg.wasm", MODULES[0].1)))?;
     }
     Ok(())
 }
@@ -48,7 +52,7 @@ fn optimise(module: &Path) -> Result<()> {
     install::node_modules()?;
     // wasm-opt learns which wasm features it may use from the section that rustc leaves in the module.
     command("node")
-        .args(["node_modules/binaryen/bin/wasm-opt", "-O2", "--strip-debug", "--strip-producers"])
+        .args(["node_modules/binaryen/bin/wasm-opt", "-Oz", "--strip-debug", "--strip-producers"])
         .arg(module)
         .arg("-o")
         .arg(module)

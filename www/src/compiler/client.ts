@@ -1,11 +1,12 @@
 /** Calls the compiler in its worker. */
 
-import wasmUrl from "../../wasm/shaderlens_core_bg.wasm?url";
-import { connect, wasmAt } from "../workers/connect";
+import { connect } from "../workers/connect";
+import { isLoaded } from "../workers/modules";
 import type { Service } from "./service";
 
 export const call = connect<Service>(
   "the compiler",
   () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
-  wasmAt(wasmUrl),
+  // The full module is the faster, so it takes over once anything has needed it.
+  () => (isLoaded("full") ? "full" : "core"),
 );

@@ -2,9 +2,10 @@
  * What the worker does for the page. Every call carries its whole program, so any call can go to a new worker.
  */
 
-import { catalog, commandLine, Compiler, decodeLink, encodeLink } from "../../wasm/shaderlens_core";
+import type { Compiler } from "../../wasm/shaderlens_full";
 import type {
   Catalog,
+  File,
   FlowGraph,
   Link,
   Listing,
@@ -14,6 +15,8 @@ import type {
   ShaderSummary,
   Summary,
 } from "../generated/compiler";
+import { isRefusal } from "../workers/protocol";
+import { compilerModule, full } from "../workers/wasm";
 
 export type OutputView = "result" | "step" | "diff";
 
@@ -54,55 +57,66 @@ export interface Report {
   counts?: (number | undefined)[];
 }
 
+/** A program, and the compiler that holds its trace. */
+interface Compiled extends Pick<Report, "summary" | "options"> {
+  json: string;
+  /** A compiler is of no use to another module than its own. */
+  module: object;
+  compiler: Compiler;
+}
+
 export class Service {
-  readonly #compiler = new Compiler();
-  readonly #catalog = catalog();
-  #last: { json: string; summary: Summary; options: Options } | undefined;
+  #catalog: Catalog | undefined;
+  #last: Compiled | undefined;
 
   catalog(): Catalog {
-    return this.#catalog;
+    return (this.#catalog ??= compilerModule().catalog());
   }
 
   decodeLink(fragment: string): Link {
-    return decodeLink(fragment);
+    return compilerModule().decodeLink(fragment);
   }
 
   inspect(program: Program, query: Query): Report {
-    const compiler = this.#compiler;
-    const { summary, options } = this.#compile(program);
+    const { compiler, summary, options } = this.#compile(program);
     const wanted = query.files.flatMap((file) => summary.shaders.filter((shader) => shader.file === file));
     const shader = wanted[0] ?? summary.shaders[0];
     if (!shader) return { summary, options };
 
-    const { file, steps } = shader;
-    const namesakes = steps.flatMap(({ name }, index) => (name === query.step.name ? [index] : []));
+    const [index, { steps }] = [summary.shaders.indexOf(shader), shader];
+    const namesakes = steps.flatMap(({ name }, position) => (name === query.step.name ? [position] : []));
     const step = namesakes[query.step.repeat];
-    const report: Report = { summary, options, shader, step, tree: compiler.tree(file, step ?? 0) };
+    const report: Report = { summary, options, shader, step, tree: compiler.tree(index, step ?? 0) };
     if (summary.failed) return report;
 
-    if (query.wantsReflection) report.reflection = compiler.reflection(file);
-    if (query.wantsCounts) report.counts = compiler.instructionCounts(file);
-    if (query.wantsFlow) report.flow = this.#flow(shader, step ?? 0);
-    const remarks = steps.map(({ remarkCount }, index) =>
-      remarkCount > 0 ? compiler.remarks(file, index) : undefined,
+    if (query.wantsReflection) report.reflection = full().reflection(compiler, index);
+    if (query.wantsCounts) report.counts = full().instructionCounts(compiler, index);
+    if (query.wantsFlow) report.flow = flowAt(compiler, index, shader, step ?? 0);
+    const remarks = steps.map(({ remarkCount }, position) =>
+      remarkCount > 0 ? compiler.remarks(index, position) : undefined,
     );
     report.remarks = remarks[step ?? -1];
     report.changes = remarks.map((listing) => listing?.map);
-    if (query.output === "result") report.output = compiler.result(file);
+    if (query.output === "result") report.output = compiler.result(index);
     else if (step !== undefined)
-      report.output = compiler[query.output === "diff" ? "diff" : "text"](file, step);
+      report.output = full()[query.output === "diff" ? "stepDiff" : "stepText"](compiler, index, step);
     return report;
   }
 
   /** The output as text, or `undefined` if there are errors. */
   result(program: Program, file: number): string | undefined {
-    this.#compile(program);
-    return this.#compiler.result(file)?.text;
+    const { compiler, summary } = this.#compile(program);
+    return compiler.result(shaderOf(summary, file))?.text;
   }
 
   binary(program: Program, file: number): Uint8Array | undefined {
-    this.#compile(program);
-    return this.#compiler.binary(file);
+    const { compiler, summary } = this.#compile(program);
+    return compiler.binary(shaderOf(summary, file));
+  }
+
+  /** The file that holds `bytes`, a SPIR-V binary as its assembly. */
+  readFile(name: string, bytes: Uint8Array): File {
+    return full().readFile(name, bytes);
   }
 
   stageOf(program: Program): string | undefined {
@@ -115,29 +129,23 @@ export class Service {
 
   /** The link's fragment, without its `#`. */
   encodeLink(link: Link): string {
-    const whole = { ...link, program: this.#forTarget(link.program), compiler: this.#catalog.version };
-    return encodeLink(JSON.parse(JSON.stringify(whole)) as Link);
+    const whole = { ...link, program: this.#forTarget(link.program), compiler: this.catalog().version };
+    return full().encodeLink(JSON.parse(JSON.stringify(whole)) as Link);
   }
 
   commandLine(program: Program): string {
-    return commandLine(this.#forTarget(program));
+    return compilerModule().commandLine(this.#forTarget(program));
   }
 
-  #flow({ file, steps }: ShaderSummary, from: number): Report["flow"] {
-    const step = steps.findIndex(({ level }, index) => level === "ir" && index >= from);
-    if (step < 0) return undefined;
-    const [graphs, text] = [this.#compiler.flow(file, step), this.#compiler.text(file, step)];
-    return graphs && text && { step, graphs, text };
-  }
-
-  #compile(program: Program): Pick<Report, "summary" | "options"> {
+  #compile(program: Program): Compiled {
     const json = JSON.stringify(program);
-    if (this.#last?.json !== json) {
-      this.#last = undefined;
-      const accepted = this.#forTarget(program);
-      this.#last = { json, summary: this.#compiler.compile(accepted), options: accepted.options };
-    }
-    return this.#last;
+    const module = compilerModule();
+    if (this.#last?.json === json && this.#last.module === module) return this.#last;
+    this.#last?.compiler.free();
+    this.#last = undefined;
+    const accepted = this.#forTarget(program);
+    const [compiler, summary] = compile(accepted);
+    return (this.#last = { json, module, compiler, summary, options: accepted.options });
   }
 
   /**
@@ -150,26 +158,38 @@ export class Service {
     if (![passes?.length, pipeline?.length, optimize, constants?.length].some(Boolean))
       return { ...program, options };
 
-    const available = this.#availablePasses(options);
+    const available = compilerModule().availablePasses({ ...program, options });
     // An unknown name stays, so that the compiler reports it.
     const stays = (name: string): boolean =>
-      available.includes(name) || !this.#catalog.passes.some((pass) => pass.name === name);
+      available.includes(name) || !this.catalog().passes.some((pass) => pass.name === name);
     if (passes) options.passes = passes.filter(stays);
     if (pipeline) options.pipeline = pipeline.filter(stays);
-    if (!this.#catalog.passes.some(({ name, level }) => level === "ir" && available.includes(name))) {
+    if (!this.catalog().passes.some(({ name, level }) => level === "ir" && available.includes(name))) {
       delete options.optimize;
       delete options.constants;
     }
     return { ...program, options };
   }
+}
 
-  #availablePasses({ to, glslVersion }: Options): string[] {
-    const probe = new Compiler();
-    const summary = probe.compile({
-      files: [{ name: "empty.frag", text: "" }],
-      options: { to, glslVersion },
-    });
-    probe.free();
-    return summary.availablePasses;
+function compile(program: Program): [Compiler, Summary] {
+  // Both modules make this class from the same source.
+  const compiler = compilerModule().newCompiler() as Compiler;
+  try {
+    return [compiler, compiler.compile(program)];
+  } catch (error) {
+    if (isRefusal(error)) compiler.free();
+    throw error;
   }
+}
+
+function shaderOf({ shaders }: Summary, file: number): number {
+  return shaders.findIndex((shader) => shader.file === file);
+}
+
+function flowAt(compiler: Compiler, index: number, { steps }: ShaderSummary, from: number): Report["flow"] {
+  const step = steps.findIndex(({ level }, position) => level === "ir" && position >= from);
+  if (step < 0) return undefined;
+  const [graphs, text] = [full().flowGraphs(compiler, index, step), full().stepText(compiler, index, step)];
+  return graphs && text && { step, graphs, text };
 }

@@ -3,4 +3,4 @@
 import { serve } from "../workers/serve";
 import { layoutService } from "./layout";
 
-serve(() => layoutService);
+serve(layoutService);

@@ -124,6 +124,11 @@ rowMajor?: boolean,
 value?: Array<Component>, };
 
 /**
+ * A word for `Options.entries`.
+ */
+export type EntryPointInfo = { name: string, stage?: string, };
+
+/**
  * One file of a [`Program`].
  */
 export type File = {
@@ -332,6 +337,11 @@ skip?: Array<string>,
 pipeline?: Array<string>, };
 
 /**
+ * An `override` of WGSL, which `Options.constants` can give a value.
+ */
+export type OverrideInfo = { name: string, type: string, hasDefault: boolean, };
+
+/**
  * A row of the registry.
  */
 export type PassInfo = { name: string, level: "ast" | "ir",
@@ -529,6 +539,22 @@ export type ShaderSummary = {
  */
 file: number,
 /**
+ * What that file is written in.
+ */
+source: "GLSL" | "SPIR-V" | "WGSL",
+/**
+ * For SPIR-V and WGSL, the entry point that it is.
+ */
+entry?: string,
+/**
+ * All the entry points of its file, unless that is GLSL.
+ */
+entryPoints: Array<EntryPointInfo>,
+/**
+ * The overrides of its file, if that is WGSL.
+ */
+overrides: Array<OverrideInfo>,
+/**
  * The stage, as in `Catalog.stages`.
  */
 stage: string,
@@ -549,7 +575,7 @@ target?: string,
  */
 inactive: Array<number>,
 /**
- * `parse`, the tree passes, and for SPIR-V `lower` and the passes on the IR. After an error the rest are missing.
+ * `parse` or `read`, the passes, and `lower` or `lift` wherever the level changes. After an error the rest are missing.
  */
 steps: Array<StepSummary>, };
 

@@ -1,4 +1,4 @@
-// Written from the Rust types by `INSTA_UPDATE=always cargo test -p shaderlens-wasm-run`. Do not edit.
+// Written from the Rust types by `INSTA_UPDATE=always cargo test -p shaderlens-wasm-full`. Do not edit.
 
 /**
  * What one slice of the check found.

@@ -1,6 +1,6 @@
 /** Draws a program's source and output with WebGL 2. In a worker, a slow driver cannot hold up the page. */
 
-import type { Runner } from "../../wasm/shaderlens_run";
+import type { Runner } from "../../wasm/shaderlens_full";
 import type { Picture, Refusal, Scene, SceneTexture } from "../generated/runner";
 import { GpuProgram } from "./GpuProgram";
 import { byName, type Gl } from "./shapes";

@@ -1,8 +1,9 @@
 /** What a worker that runs shaders does for the page. Every call carries its whole program and preview. */
 
-import { Runner } from "../../wasm/shaderlens_run";
+import type { Runner } from "../../wasm/shaderlens_full";
 import type { Preview, Program } from "../generated/compiler";
 import type { CheckSlice, Inspection, Mark, Picture, Refusal, Scene } from "../generated/runner";
+import { full } from "../workers/wasm";
 import { Gpu, type GpuPicture } from "./Gpu";
 
 /** Milliseconds of work after which a long job answers with what it has. */
@@ -73,7 +74,7 @@ export class RunService {
     if (this.#last?.json !== json) {
       this.#last?.runner.free();
       this.#last = undefined;
-      this.#last = { json, runner: new Runner(program), marks: [] };
+      this.#last = { json, runner: new (full().Runner)(program), marks: [] };
     }
     return this.#last;
   }

@@ -1,7 +1,7 @@
 /** The entry of a worker that runs shaders. */
 
-import initialize from "../../wasm/shaderlens_run";
 import { serve } from "../workers/serve";
+import { install } from "../workers/wasm";
 import { RunService } from "./service";
 
-serve((module: WebAssembly.Module) => initialize({ module_or_path: module }).then(() => new RunService()));
+serve(new RunService(), install);

@@ -1,6 +1,7 @@
 /** The page's side of the calls: it starts a worker at the first, and replaces one that hangs or traps. */
 
-import type { Call, Methods, Reply } from "./protocol";
+import { loadModule } from "./modules";
+import type { Call, Methods, ModuleName, Reply, Supply } from "./protocol";
 
 /** How long, in milliseconds, any call may take. */
 const PATIENCE = 20_000;
@@ -20,52 +21,42 @@ export type Caller<S extends Methods<S>> = <M extends keyof S>(
   superseded?: AbortSignal,
 ) => Promise<ReturnType<S[M]>>;
 
-/** Messages call the worker `name`. `load` gets what it needs to start. */
+/** Messages call the worker `name`. It is given the module that `preferred` names, and others when it asks. */
 export function connect<S extends Methods<S>>(
   name: string,
   create: () => Worker,
-  load?: () => Promise<unknown>,
+  preferred?: () => ModuleName,
 ): Caller<S> {
   let worker: Worker | undefined;
+  const given = new Set<ModuleName>();
   /** The call before the next one. It never rejects. */
   let queue: Promise<unknown> = Promise.resolve();
 
-  const start = async (): Promise<Worker> => {
-    const first = await load?.().catch((cause: unknown) => {
+  const supply = async (module: ModuleName): Promise<Supply> => {
+    const loaded = await loadModule(module).catch((cause: unknown) => {
       throw new Crash(`${name} could not be loaded (${String(cause)})`);
     });
-    const started = create();
-    started.postMessage(first);
-    return started;
+    given.add(module);
+    return { name: module, module: loaded };
+  };
+  const send = async (call: Call<S>, superseded?: AbortSignal, wanted?: ModuleName): Promise<unknown> => {
+    const needed = wanted ?? preferred?.();
+    const supplied = needed && !given.has(needed) ? await supply(needed) : undefined;
+    worker ??= create();
+    const reply = await exchange<S>(worker, { ...call, supply: supplied }, superseded);
+    if (reply.outcome === "done") return reply.value;
+    if (reply.outcome === "refused") throw new Error(reply.message);
+    if (reply.outcome === "lacks" && !given.has(reply.message)) return send(call, superseded, reply.message);
+    worker.terminate();
+    worker = undefined;
+    given.clear();
+    throw new Crash(`${name} stopped (${reply.message})`);
   };
   return (method, parameters, superseded) => {
-    const result = queue.then(async () => {
-      worker ??= await start();
-      const reply = await exchange<S>(worker, { method, parameters }, superseded);
-      if (reply.outcome === "done") return reply.value as ReturnType<S[typeof method]>;
-      if (reply.outcome === "refused") throw new Error(reply.message);
-      worker.terminate();
-      worker = undefined;
-      throw new Crash(`${name} stopped (${reply.message})`);
-    });
+    const result = queue.then(() => send({ method, parameters }, superseded));
     queue = result.catch(() => undefined);
-    return result;
+    return result as Promise<ReturnType<S[typeof method]>>;
   };
-}
-
-/** Loads wasm once, so that a new worker needs no download. After a failure the next call tries again. */
-export function wasmAt(url: string): () => Promise<WebAssembly.Module> {
-  let module: Promise<WebAssembly.Module> | undefined;
-  const download = async (): Promise<WebAssembly.Module> => {
-    const response = await fetch(url);
-    if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    return WebAssembly.compile(await response.arrayBuffer());
-  };
-  return () =>
-    (module ??= download().catch((error: unknown) => {
-      module = undefined;
-      throw error;
-    }));
 }
 
 async function exchange<S>(target: Worker, message: Call<S>, superseded?: AbortSignal): Promise<Reply> {

@@ -1,24 +1,27 @@
 /** A worker's side of the calls. */
 
-import type { Call, Methods, Reply } from "./protocol";
+import {
+  type Call,
+  isRefusal,
+  LACKS,
+  type Methods,
+  type ModuleName,
+  type Reply,
+  type Supply,
+} from "./protocol";
 
-/** Answers calls with the methods of what `start` makes from the first message. */
-export function serve<S extends Methods<S>>(start: (first: never) => S | Promise<S>): void {
-  onmessage = ({ data: first }: MessageEvent<unknown>) => {
-    const started = start(first as never);
-    onmessage = async ({ data: call }: MessageEvent<Call<S>>) => postMessage(await answer(started, call));
+/** Answers calls with the methods of `service`. Only a worker that asks for modules needs `install`. */
+export function serve<S extends Methods<S>>(service: S, install?: (supply: Supply) => Promise<void>): void {
+  const answer = async ({ method, parameters, supply }: Call<S>): Promise<Reply> => {
+    if (supply) await install?.(supply);
+    return { outcome: "done", value: service[method](...(parameters as never[])) };
   };
+  onmessage = async ({ data }: MessageEvent<Call<S>>) => postMessage(await answer(data).catch(failure));
 }
 
-async function answer<S extends Methods<S>>(started: S | Promise<S>, call: Call<S>): Promise<Reply> {
-  try {
-    const service = await started;
-    return { outcome: "done", value: service[call.method](...(call.parameters as never[])) };
-  } catch (error) {
-    // The compiler refuses with a plain `Error`. A panic, or the end of the stack or memory, is of another class.
-    const isRefusal = error instanceof Error && error.constructor === Error;
-    return isRefusal
-      ? { outcome: "refused", message: error.message }
-      : { outcome: "trapped", message: String(error) };
-  }
+function failure(error: unknown): Reply {
+  if (!isRefusal(error)) return { outcome: "trapped", message: String(error) };
+  return error.name === LACKS
+    ? { outcome: "lacks", message: error.message as ModuleName }
+    : { outcome: "refused", message: error.message };
 }

@@ -1,8 +1,4 @@
-//! What the page's wasm modules share: the way that values and source ranges cross to JavaScript.
-
-mod offsets;
-#[cfg(feature = "typescript")]
-mod typescript;
+//! The way that values and errors cross to JavaScript.
 
 use std::time::Duration;
 
@@ -10,10 +6,6 @@ use js_sys::Reflect;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
-
-pub use crate::offsets::SourceOffsets;
-#[cfg(feature = "typescript")]
-pub use crate::typescript::Declarations;
 
 /// Reads an argument.
 pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
@@ -30,4 +22,11 @@ pub fn clock() -> impl Fn() -> Duration {
     let performance = Reflect::get(&js_sys::global(), &"performance".into()).ok().filter(JsValue::is_object);
     let performance = performance.map(web_sys::Performance::unchecked_from_js);
     move || Duration::from_nanos((performance.as_ref().map_or(0.0, web_sys::Performance::now) * 1e6) as u64)
+}
+
+/// The error that asks the page to load `module`, and to call again.
+pub fn lacks(module: &str) -> JsValue {
+    let error = js_sys::Error::new(module);
+    error.set_name("Lacks");
+    error.into()
 }

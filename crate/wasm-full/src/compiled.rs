@@ -7,7 +7,7 @@ use shaderlens_base::Stage;
 use shaderlens_driver::{Compilation, Host, Phase, Request, RequestError, Shader, compile_with};
 use shaderlens_interpret::Error;
 use shaderlens_ir::Module;
-use shaderlens_wasm_common::SourceOffsets;
+use shaderlens_wasm::SourceOffsets;
 
 use crate::types::Refusal;
 

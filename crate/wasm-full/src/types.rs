@@ -223,7 +223,7 @@ impl Serialize for Bytes {
 
 #[test]
 fn the_pages_types_are_current() {
-    shaderlens_wasm_common::Declarations::default()
+    shaderlens_wasm::Declarations::default()
         .with::<CheckSlice>()
         .with::<Inspection>()
         .with::<Picture>()

@@ -16,7 +16,7 @@ use crate::{inspect, marks, texture, webgl};
 const HEAD: &str = "#version 300 es\nprecision highp float;\nout vec4 color;\n";
 
 fn request(files: &[(&str, &str)], options: Options) -> Request {
-    let file = |&(name, text): &(&str, &str)| File { name: name.into(), text: text.into(), role: None };
+    let file = |&(name, text): &(&str, &str)| File::new(name, text);
     Request { files: files.iter().map(file).collect(), options }
 }
 

@@ -1,24 +1,11 @@
-//! The per-pass check and the interpreter as the page calls them, in a module that loads on demand.
-//!
-//! It has a compiler of its own, so it can run in another worker than the one that answers keystrokes.
-
-mod compiled;
-mod inspect;
-mod marks;
-mod picture;
-mod scene;
-#[cfg(test)]
-mod tests;
-mod texture;
-mod types;
-mod webgl;
+//! The per-pass check and the interpreter as the page calls them.
 
 use std::time::Duration;
 
 use serde::Serialize;
 use shaderlens_check::Checker;
 use shaderlens_share::Program;
-use shaderlens_wasm_common::{clock, from_js, to_js};
+use shaderlens_wasm::{clock, from_js, to_js};
 use wasm_bindgen::prelude::*;
 
 use crate::compiled::Compiled;
@@ -26,19 +13,15 @@ use crate::picture::Drawing;
 use crate::scene::Setup;
 use crate::texture::Pictures;
 use crate::types::Refusal;
+use crate::{inspect, marks, texture, translator, webgl};
 
 #[wasm_bindgen(typescript_custom_section)]
-const IMPORTS: &str = r#"import type { Preview, Program } from "../src/generated/compiler";
+const IMPORTS: &str = r#"import type { Preview } from "../src/generated/compiler";
 import type {
   CheckSlice, Inspection, Picture, Refusal, Scene, TextureData, WebGlProgram,
 } from "../src/generated/runner";"#;
 
-#[wasm_bindgen(start)]
-fn start() {
-    console_error_panic_hook::set_once();
-}
-
-/// One compiled program, to check and to run. Files and steps have the positions that the core module gives them.
+/// One compiled program, to check and to run. Files and steps have the positions that a `Compiler` gives them.
 #[wasm_bindgen]
 pub struct Runner {
     compiled: Compiled,
@@ -52,8 +35,11 @@ pub struct Runner {
 impl Runner {
     /// Compiles `program`. Throws an `Error` in plain words when its options make no sense.
     #[wasm_bindgen(constructor)]
-    pub fn new(#[wasm_bindgen(unchecked_param_type = "Program")] program: JsValue) -> Result<Self, JsError> {
-        let compiled = Compiled::new(from_js::<Program>(program)?.to_request()?)?;
+    pub fn new(#[wasm_bindgen(unchecked_param_type = "Program")] program: JsValue) -> Result<Self, JsValue> {
+        let mut request = from_js::<Program>(program)?.to_request().map_err(JsError::from)?;
+        request.options.picks_entries = true;
+        translator::require(&request)?;
+        let compiled = Compiled::new(request).map_err(JsError::from)?;
         Ok(Self {
             checker: Checker::new(&compiled.request.options),
             compiled,

@@ -7,7 +7,7 @@ use shaderlens_driver::{
     Compilation, Format, GlslVersion, Level, Options, Pass, Request, Shader, Target, compile,
 };
 use shaderlens_interpret::{Inputs, Job, Leaf, Role, Settings};
-use shaderlens_wasm_common::SourceOffsets;
+use shaderlens_wasm::SourceOffsets;
 
 use crate::compiled::{Compiled, borrowed};
 use crate::scene::leaves;
