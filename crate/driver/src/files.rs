@@ -113,6 +113,13 @@ fn join(folder: &str, path: &str) -> String {
     if is_absolute || folder.is_empty() { path.to_owned() } else { format!("{folder}/{path}") }
 }
 
+impl Request {
+    /// The name and text of the file, among the request's own, that an `#include` leads to.
+    pub fn included(&self, request: IncludeRequest<'_>) -> Option<(String, Arc<str>)> {
+        include(self, None, request).ok()
+    }
+}
+
 /// Finds an included file. A quoted path is tried beside the file that includes it, and then like one in angle
 /// brackets: in each include folder, and last among the names of the request's own files.
 pub(crate) fn include(

@@ -13,6 +13,7 @@ use shaderlens_base::{Diagnostics, Language, Sources, Stage};
 use shaderlens_preprocess::{IncludeRequest, Options, preprocess};
 
 pub use parse::parse;
+pub use word::{Words, words};
 
 /// Adds `text` to `sources`, then preprocesses and parses it with default options and no included files.
 pub fn parse_text(sources: &mut Sources, text: &str, stage: Stage, diagnostics: &mut Diagnostics) -> Ast {

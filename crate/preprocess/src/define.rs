@@ -3,11 +3,11 @@
 use shaderlens_base::{Arena, Id, Interner, List, Pool, Span, Symbol, id, limits};
 use smallvec::SmallVec;
 
-use crate::Punct;
 use crate::directive::Line;
 use crate::lexer::{Kind, Lexeme};
 use crate::predefined::may_be_predefined;
 use crate::preprocessor::Preprocessor;
+use crate::{Definition, Punct};
 
 id! {
     /// One definition of a macro.
@@ -126,12 +126,17 @@ impl Preprocessor<'_, '_> {
             self.check_redefinition(self.macros.definitions[earlier], definition, line);
         }
         self.macros.meanings[name.index()] = Meaning::Macro(self.macros.definitions.push(definition));
+        let tokens = self.tokens.len() as u32..u32::MAX;
+        self.record.definitions.push(Definition { name: definition.span, line: line.span, tokens });
     }
 
     pub fn undefine(&mut self, line: Line<'_>) {
         let Some(name) = self.changeable_name(line) else { return };
         self.expect_end(line, 1);
-        self.macros.meanings[name.index()] = Meaning::Plain;
+        if let Meaning::Macro(id) = std::mem::replace(&mut self.macros.meanings[name.index()], Meaning::Plain)
+        {
+            self.record.definitions[id.index()].tokens.end = self.tokens.len() as u32;
+        }
     }
 
     /// The name that a `#define` or `#undef` is about, unless it is reserved.

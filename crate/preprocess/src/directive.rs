@@ -8,7 +8,7 @@ use crate::{Directive, DirectiveKind, Punct};
 
 named_enum! {
     /// The word after `#`, the most frequent first.
-    pub(crate) enum Keyword {
+    pub enum Keyword {
         Endif = "endif",
         Ifdef = "ifdef",
         If = "if",

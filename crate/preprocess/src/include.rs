@@ -69,6 +69,11 @@ impl Preprocessor<'_, '_> {
             [open, inside @ .., close] if open.is(Punct::Less) && close.is(Punct::Greater) => {
                 Some((self.spell_line(inside), true))
             }
+            [first, ..] if let Kind::Stray(quote @ ('“' | '„' | '”' | '‘')) = first.kind => {
+                self.report_stray(quote, first.span);
+                self.stopped = true;
+                None
+            }
             _ => {
                 self.stop(
                     line.place(0),

@@ -30,8 +30,9 @@ use shaderlens_base::{
     named_enum,
 };
 
+pub use directive::Keyword as DirectiveName;
 use preprocessor::{Preprocessor, Setup};
-pub use record::{Expansion, Record};
+pub use record::{Definition, Expansion, Record};
 pub use scan::{Shape, first_token};
 pub use token::{Punct, Token, TokenKind};
 

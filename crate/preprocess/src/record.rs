@@ -1,5 +1,7 @@
 //! What the preprocessor did to the text, for those who explain a compile.
 
+use std::ops::Range;
+
 use shaderlens_base::{Diagnostic, Sources, Span};
 
 use crate::shadertoy::Epilogue;
@@ -13,9 +15,22 @@ pub struct Expansion {
     pub definition: Span,
 }
 
-/// Where macros were expanded and what was skipped.
+/// One `#define`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    /// The macro's name there.
+    pub name: Span,
+    /// The whole directive.
+    pub line: Span,
+    /// The indices of the tokens between it and its `#undef`.
+    pub tokens: Range<u32>,
+}
+
+/// Where macros were defined and expanded, and what was skipped.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
+    /// The definitions, in order.
+    pub definitions: Vec<Definition>,
     /// The expansions. One that is in another's arguments comes after it.
     pub expansions: Vec<Expansion>,
     /// The text that conditionals ruled out, each range from the end of a directive to the `#` of the next.

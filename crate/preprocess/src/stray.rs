@@ -34,10 +34,11 @@ impl Preprocessor<'_, '_> {
         let is_in_place = self.sources.text(span).starts_with(character);
         let message = match (character, lookalike(character)) {
             (_, Some((name, meant))) => {
+                let (replaced, mended) = self.with_partner(span, meant);
                 let error =
                     self.diagnostics.error(span, format!("`{character}` is {name} ({code}), not `{meant}`"));
                 if is_in_place {
-                    error.fix(format!("write `{meant}`"), span, meant);
+                    error.fix(format!("write `{meant}`"), replaced, mended);
                 }
                 return;
             }
@@ -53,6 +54,22 @@ impl Preprocessor<'_, '_> {
             _ => format!("`{character}` ({code}) is not ASCII, so it can stand only in a comment"),
         };
         self.diagnostics.error(span, message);
+    }
+
+    /// What to replace so that `meant` stands at `span`. A quote takes its partner along, since a string that is
+    /// mended at one end only has no other.
+    fn with_partner(&self, span: Span, meant: char) -> (Span, String) {
+        const LONGEST_STRING: usize = 256;
+        let after = self.sources.text(Span::new(span.end, u32::MAX));
+        let mut line =
+            after.char_indices().take(LONGEST_STRING).take_while(|&(_, next)| meant == '"' && next != '\n');
+        match line.find(|&(_, next)| lookalike(next).is_some_and(|(_, plain)| plain == '"')) {
+            Some((at, partner)) => {
+                let end = span.end + (at + partner.len_utf8()) as u32;
+                (Span::new(span.start, end), format!("\"{}\"", &after[..at]))
+            }
+            None => (span, meant.into()),
+        }
     }
 
     /// One message and one fix serve for all of a file's odd spaces, since a pasted shader has hundreds.

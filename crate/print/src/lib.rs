@@ -5,5 +5,5 @@ mod glsl;
 mod number;
 mod tree;
 
-pub use glsl::{Options, glsl};
-pub use tree::{tree, tree_json, tree_rows};
+pub use glsl::{Options, glsl, storage_keyword};
+pub use tree::{constant_text, precision_origin, tree, tree_json, tree_rows};

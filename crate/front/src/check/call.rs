@@ -201,10 +201,16 @@ impl Checker<'_> {
         let mut nearest: Vec<_> = candidates.iter().collect();
         sort_by_key(&mut nearest, |candidate| distance(candidate) as u64);
         nearest.dedup_by_key(|candidate| candidate.parameters.clone());
-        let wishes = nearest
-            .first()
-            .filter(|found| found.parameters.len() == arguments.len())
-            .map_or(Vec::new(), |found| mismatches(found));
+        let wishes = nearest.first().filter(|found| found.parameters.len() == arguments.len()).map_or(
+            Vec::new(),
+            |found| {
+                let is_written = |argument| {
+                    let mut pairs = arguments.iter().zip(&found.parameters);
+                    pairs.any(|(&other, &(_, direction))| other == argument && direction != Direction::In)
+                };
+                mismatches(found).into_iter().filter(|&(argument, _)| !is_written(argument)).collect()
+            },
+        );
         let notes: Vec<_> = nearest
             .iter()
             .take(OVERLOADS_SHOWN)

@@ -98,8 +98,8 @@ impl Checker<'_> {
         self.error_node(&[expr], self.span(expr))
     }
 
-    /// Reports an error about types. If one of `wishes` pairs a plain literal with a type that it could have been
-    /// written in, offers that spelling.
+    /// Reports an error about types. If one of `wishes` pairs a plain literal or name with a type that it could have
+    /// been written in or converted to, offers that spelling.
     #[cold]
     pub(super) fn type_error(
         &mut self,
@@ -112,6 +112,8 @@ impl Checker<'_> {
             self.ty(expr) != ty && ty.scalar().is_some_and(|scalar| self.ty(expr).with_scalar(scalar) == ty)
         };
         let wanted = wishes.iter().copied().find(differs_in_components).map(|(_, ty)| ty);
+        let respelt =
+            respelt.or_else(|| self.converted_name(*wishes.iter().find(|wish| differs_in_components(wish))?));
         let error = self.error(span, message);
         match (respelt, wanted) {
             (Some((span, text)), _) => error.fix(format!("write `{text}`"), span, text),
@@ -120,6 +122,13 @@ impl Checker<'_> {
             }
             (None, None) => error,
         }
+    }
+
+    /// A variable's name in a constructor of `ty`. The checker has no other expression's text.
+    fn converted_name(&self, (expr, ty): (ExprId, Type)) -> Option<(Span, String)> {
+        let ExprKind::Variable(variable) = self.ast[expr].kind else { return None };
+        let (name, span) = (self.ast.variable_name(variable), self.span(expr));
+        ((span.end - span.start) as usize == name.len()).then(|| (span, format!("{ty}({name})")))
     }
 
     fn respell(&self, expr: ExprId, ty: Type) -> Option<(Span, String)> {

@@ -109,22 +109,22 @@ impl Checker<'_> {
         self.check_value(left);
         self.check_value(right);
         let (left, right) = if is_shift(op) { (left, right) } else { self.unify(left, right) };
-        let ty = self.binary_result(op, left, right, span);
+        let ty = self.binary_result(op, [left, right], false, span);
         self.node(ExprKind::Binary(op, left, right), ty, span)
     }
 
     #[inline]
-    fn binary_result(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Type {
+    fn binary_result(&mut self, op: BinaryOp, [left, right]: [ExprId; 2], assigns: bool, span: Span) -> Type {
         if is_for_integers(op) && !self.unwarned.meets(feature::INTEGER_OPERATORS) {
             self.require(feature::INTEGER_OPERATORS, &format!("the operator `{op}`"), span);
         }
         self.check_arithmetic(self.ty(left), span);
         numeric_result(op, self.ty(left), self.ty(right))
-            .unwrap_or_else(|| self.other_result(op, left, right, span))
+            .unwrap_or_else(|| self.other_result(op, [left, right], assigns, span))
     }
 
     /// The result of an operator on arrays, structs or references, or else an error.
-    fn other_result(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Type {
+    fn other_result(&mut self, op: BinaryOp, [left, right]: [ExprId; 2], assigns: bool, span: Span) -> Type {
         let (first, second) = (self.ty(left), self.ty(right));
         let is_offset = |ty| matches!(ty, Type::Scalar(scalar) if scalar.is_integer());
         let arithmetic = match (op, first, second) {
@@ -145,7 +145,9 @@ impl Checker<'_> {
                 let message =
                     format!("`{op}` does not apply to {} and {}", self.quoted(first), self.quoted(second));
                 let like = |ty: Type, other: Type| other.scalar().map_or(ty, |scalar| ty.with_scalar(scalar));
-                let wishes = widest_first((right, like(second, first)), (left, like(first, second)));
+                let (on_left, on_right) = ((left, like(first, second)), (right, like(second, first)));
+                // What is assigned to cannot be converted.
+                let wishes = if assigns { [on_right; 2] } else { widest_first(on_right, on_left) };
                 let advice = advice(op, first, second);
                 let error = self.type_error(span, message, if advice.is_some() { &[] } else { &wishes });
                 if let Some(advice) = advice {
@@ -228,7 +230,7 @@ impl Checker<'_> {
             {
                 value = self.convert_components(value, to);
             }
-            let result = self.binary_result(op, target, value, span);
+            let result = self.binary_result(op, [target, value], true, span);
             if result != ty && result != Type::Error {
                 let message = format!(
                     "`{op}=` gives {} here, but its target is {}",

@@ -1,9 +1,12 @@
 //! What a word means in a given language: a keyword, a type, a reserved word, or a free name.
 
+mod list;
 mod type_name;
 
 use shaderlens_base::{Dialect, Extension::*, Language, Requirement, Versions, named_enum};
 use shaderlens_types::{Flags, Precision, Type};
+
+pub use list::{Words, words};
 
 /// The class of a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,7 +18,7 @@ use shaderlens_base::{Arena, Listing, Sources};
 use shaderlens_types::Flags;
 
 use comment::Comments;
-pub(crate) use declaration::storage_keyword;
+pub use declaration::storage_keyword;
 use names::Names;
 use precision::DefaultPrecisions;
 use writer::Writer;

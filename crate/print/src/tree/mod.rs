@@ -4,7 +4,7 @@ mod walk;
 
 use std::fmt::Write;
 
-use shaderlens_ast::{Ast, PrecisionSource};
+use shaderlens_ast::{Ast, ExprId, PrecisionSource};
 use shaderlens_base::{Listing, Mapping, Sources};
 use shaderlens_types::{Scalar, Type, Value};
 
@@ -34,7 +34,7 @@ pub fn tree(ast: &Ast) -> Listing {
             write_type(text, ast, ty);
         }
         if let Some((precision, source)) = row.precision {
-            let _ = write!(text, ", {precision} ({})", origin(source));
+            let _ = write!(text, ", {precision} ({})", precision_origin(source));
         }
         if !row.value.is_empty() {
             text.push_str(if row.is_specializable { " = by default " } else { " = " });
@@ -59,7 +59,7 @@ pub fn tree_rows(ast: &Ast) -> Listing {
             write_type(text, ast, ty);
         }
         let (precision, origin) =
-            row.precision.map_or(("", ""), |(level, source)| (level.name(), origin(source)));
+            row.precision.map_or(("", ""), |(level, source)| (level.name(), precision_origin(source)));
         ["\t", precision, "\t", origin, "\t"].into_iter().for_each(|part| text.push_str(part));
         write_value(text, ast, row);
         listing.map.push(Mapping { start, end: listing.offset(), source: row.span });
@@ -98,7 +98,7 @@ fn write_json_keys(text: &mut String, ast: &Ast, sources: &Sources, row: &Row<'_
     let _ = write!(text, "{{\"kind\": \"{}\"", row.kind);
     let ty = row.ty.map_or(String::new(), |ty| ast.type_name(ty));
     let (precision, origin) =
-        row.precision.map_or(("", ""), |(level, source)| (level.name(), origin(source)));
+        row.precision.map_or(("", ""), |(level, source)| (level.name(), precision_origin(source)));
     let place = sources.locate(row.span);
     let is_in_main_file = row.depth > 0 && ast.span.contains(row.span);
     let file = place.as_ref().filter(|_| !is_in_main_file).map_or("", |(file, _)| &sources[*file].name);
@@ -124,7 +124,19 @@ fn write_json_keys(text: &mut String, ast: &Ast, sources: &Sources, row: &Row<'_
     }
 }
 
-fn origin(source: PrecisionSource) -> &'static str {
+/// The value of a constant expression, as the tree shows it.
+pub fn constant_text(ast: &Ast, expr: ExprId) -> String {
+    let mut text = String::new();
+    write_value(
+        &mut text,
+        ast,
+        &Row { ty: Some(ast[expr].ty), value: &ast[ast[expr].value], ..Row::default() },
+    );
+    text
+}
+
+/// Where a precision came from, in words that follow it.
+pub fn precision_origin(source: PrecisionSource) -> &'static str {
     match source {
         PrecisionSource::Declaration => "declared",
         PrecisionSource::Operands => "from its operands",
