@@ -1,6 +1,7 @@
 /** Builds the page as a static site that works under any base path. */
 
 import { defineConfig, type Plugin } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
 
 /** Only the site's own files may load or run, and no string may become markup. */
 const POLICY = [
@@ -27,9 +28,24 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+/** Writes `sw.js`, which keeps every file of the site. `www/src/state/offline.ts` installs it. */
+const offline = VitePWA({
+  injectRegister: false,
+  manifest: false,
+  workbox: {
+    globPatterns: ["**/*"],
+    maximumFileSizeToCacheInBytes: 64 << 20,
+    // The page has one address, and must leave alone whatever else is served under its folder.
+    navigateFallback: null,
+    ignoreURLParametersMatching: [/./],
+    clientsClaim: true,
+    inlineWorkboxRuntime: true,
+  },
+});
+
 export default defineConfig({
   base: "./",
-  plugins: [contentSecurityPolicy],
+  plugins: [contentSecurityPolicy, offline],
   worker: { format: "es" },
   build: { target: "es2022", modulePreload: { polyfill: false } },
   optimizeDeps: { entries: "index.html" },

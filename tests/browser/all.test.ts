@@ -11,3 +11,6 @@ import "./links";
 import "./worker";
 import "./large";
 import "./layout";
+import "./finding";
+import "./offline";
+import "./access";

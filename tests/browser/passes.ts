@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import type { Locator } from "playwright-core";
 import { visit } from "./support/harness";
 import { fragment } from "./support/shaders";
 
@@ -77,6 +78,38 @@ describe("passes", () => {
 
     await page.click("GLSL", "tab");
     assert.deepEqual(await page.problems(), []);
+  });
+
+  test("can be moved and repeated with keys, buttons and the mouse, which makes an exact pipeline", async () => {
+    const page = await visit();
+    await page.paste(fragment("color = vec4(sin(x) + sin(x));"));
+    await page.click("Optimise", "checkbox");
+    const ran = (): Promise<string[]> => page.passes.locator(".step:not(.off) .step-name").allTextContents();
+    const before = await ran();
+    const at = before.indexOf("number-values");
+    const swapped = before.toSpliced(at, 2, ...before.slice(at, at + 2).reverse());
+
+    await page.chooseStep("number-values");
+    await page.press("Alt+ArrowDown");
+    assert.deepEqual(await ran(), swapped);
+    await page.passes.locator("[aria-current=step]:focus", { hasText: "number-values" }).waitFor();
+    await page.panel.getByText(/--pipeline \S*number-values/).waitFor();
+    await page.click(/^Run earlier/);
+    await page.click(/^Run once more/);
+    assert.deepEqual(await ran(), before.toSpliced(at, 0, "number-values"));
+    await page.output.getByText("number-values changed nothing here").waitFor();
+    await page.passes.locator("[aria-current=step]").focus();
+    await page.press("Delete");
+    assert.deepEqual(await ran(), before);
+
+    const row = (index: number): Locator => page.passes.locator(".step").nth(index);
+    await row(at).dragTo(row(at + 1));
+    await page.settle();
+    assert.deepEqual(await ran(), swapped);
+    await row(before.indexOf("lower") + 1).click();
+    await page.press("Alt+ArrowUp");
+    await page.notices.getByText("cannot change places").waitFor();
+    assert.deepEqual([await ran(), await page.problems()], [swapped, []]);
   });
 
   test("a preset changes the output", async () => {

@@ -142,6 +142,6 @@ describe("the control flow", () => {
     assert.ok(rest.some((count) => count < first));
     await bars.last().click();
     await page.settle();
-    assert.equal(await page.chosenStep(), await bars.last().getAttribute("title"));
+    assert.equal(await page.chosenStep(), await bars.last().locator(".count-name").textContent());
   });
 });

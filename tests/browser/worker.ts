@@ -26,6 +26,15 @@ describe("the worker", () => {
     assert.equal(await page.source(), `${SHADER}in float later;`);
   });
 
+  test("that is killed is replaced, and nothing that was typed is lost", async () => {
+    const page = await visit();
+    await page.paste(SHADER);
+    await page.page.workers()[0]?.evaluate("setTimeout(() => close())");
+    await page.type("in float later;");
+    await page.rows(page.tree, "later").waitFor();
+    assert.equal(await page.source(), `${SHADER}in float later;`);
+  });
+
   test("that traps is reported and replaced, and the source can still be shared", async () => {
     const page = await visit();
     await page.paste(SHADER);

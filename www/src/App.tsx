@@ -20,6 +20,7 @@ import {
 import { isBusy } from "./state/results";
 import { type Panel, panel, structure } from "./state/workspace";
 import { DropZone } from "./DropZone";
+import { Note } from "./Note";
 import { Notices } from "./Notices";
 import { Splitter } from "./widgets/Splitter";
 import { type Tab, Tabs } from "./widgets/Tabs";
@@ -59,6 +60,7 @@ export function App(): JSX.Element {
   return (
     <>
       <Header />
+      <Note />
       <main
         aria-busy={isBusy}
         class={isPanelOpen.value ? "workspace" : "workspace panel-closed"}
@@ -84,7 +86,7 @@ export function App(): JSX.Element {
         />
         <BottomPanel />
       </main>
-      <nav class="pane-switch">
+      <nav class="pane-switch" aria-label="Panes">
         <Tabs
           label="Pane"
           look="tabs"

@@ -2,9 +2,12 @@
 
 import { render } from "preact";
 import { App } from "./App";
+import { findWithKey } from "./find/opening";
 import { stepWithKey } from "./panes/PassesPane";
 import { keepSaving } from "./state/autosave";
+import { keepCommand } from "./state/command";
 import { keepChecking } from "./state/marks";
+import { keepOffline } from "./state/offline";
 import { followAddress } from "./state/opening";
 import { keepDrawing } from "./state/pictures";
 import { theme } from "./state/preferences";
@@ -21,6 +24,7 @@ import "./styles/panes.css";
 
 theme.subscribe((chosen) => (document.documentElement.dataset.theme = chosen));
 addEventListener("keydown", (event) => event.target === document.body && stepWithKey(event));
+addEventListener("keydown", findWithKey);
 
 followAddress();
 keepCompiling();
@@ -29,4 +33,6 @@ keepSubject();
 keepChecking();
 keepDrawing();
 keepInspecting();
+keepCommand();
+keepOffline();
 render(<App />, document.body);

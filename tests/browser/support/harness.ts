@@ -14,10 +14,15 @@ export const site = await openSite();
 const profiles: BrowserContext[] = [];
 const faults: string[] = [];
 
-export async function newProfile(options: BrowserContextOptions = {}): Promise<BrowserContext> {
+export async function newProfile(
+  options: BrowserContextOptions = {},
+  url = site.url,
+): Promise<BrowserContext> {
   const profile = await site.browser.newContext({
     viewport: { width: 1440, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
+    // The offline tests let it in. For the others it would only copy the whole site.
+    serviceWorkers: "block",
     ...options,
   });
   profiles.push(profile);
@@ -25,7 +30,7 @@ export async function newProfile(options: BrowserContextOptions = {}): Promise<B
   profile.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   profile.on(
     "request",
-    (request) => request.url().startsWith(site.url) || faults.push(`asked for ${request.url()}`),
+    (request) => request.url().startsWith(url) || faults.push(`asked for ${request.url()}`),
   );
   return profile;
 }

@@ -15,10 +15,27 @@ const BROWSER_NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"
 /** Each window would load its address bar's pages, which costs as much as loading ours. */
 const NO_ADDRESS_BAR = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup";
 
-export interface Site {
+export interface Server {
   url: string;
-  browser: Browser;
   close: () => Promise<void>;
+}
+
+export interface Site extends Server {
+  browser: Browser;
+}
+
+export async function serve(outDir = path.join(ROOT, "dist")): Promise<Server> {
+  if (!existsSync(path.join(outDir, "index.html")))
+    throw new Error("There is no dist/. Run `cargo xtask build`.");
+  const server = await preview({
+    configFile: false,
+    root: ROOT,
+    base: BASE,
+    appType: "mpa",
+    build: { outDir },
+    preview: { host: "127.0.0.1", port: 0 },
+  });
+  return { url: server.resolvedUrls?.local[0] ?? "", close: () => server.close() };
 }
 
 function findChromium(): string {
@@ -30,8 +47,7 @@ function findChromium(): string {
 }
 
 export async function openSite(): Promise<Site> {
-  if (!existsSync(path.join(ROOT, "dist/index.html")))
-    throw new Error("There is no dist/. Run `cargo xtask build`.");
+  const server = await serve();
   const browser = await chromium.launch({
     executablePath: findChromium(),
     // WebGL in software, so that every machine has it and gives the same answers.
@@ -42,14 +58,8 @@ export async function openSite(): Promise<Site> {
       NO_ADDRESS_BAR,
     ],
   });
-  const server = await preview({
-    root: ROOT,
-    base: BASE,
-    appType: "mpa",
-    preview: { host: "127.0.0.1", port: 0 },
-  });
   return {
-    url: server.resolvedUrls?.local[0] ?? "",
+    url: server.url,
     browser,
     async close() {
       await browser.close();

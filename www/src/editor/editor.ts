@@ -1,6 +1,7 @@
 /** Shows the compiler's findings in the editor, and lets the other panes act on it. */
 
 import { type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
+import { openSearchPanel } from "@codemirror/search";
 import { EditorView } from "@codemirror/view";
 import { computed, effect, signal } from "@preact/signals";
 import { h, render } from "preact";
@@ -99,6 +100,10 @@ function show({ file, from }: SourceRange): void {
     const y = top >= scrollTop && bottom <= scrollTop + clientHeight ? "nearest" : "center";
     view.dispatch({ effects: EditorView.scrollIntoView(offset, { y, xMargin: 80 }) });
   });
+}
+
+export function findInSource(): void {
+  openSearchPanel(view);
 }
 
 /** Puts the caret at the range, ready for typing. */

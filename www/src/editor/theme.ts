@@ -30,7 +30,7 @@ export const theme = EditorView.theme({
 
   ".lit": { padding: "2px 0", backgroundColor: "var(--lit-exact)" },
   ".remarked": { boxShadow: "0 1.5px var(--accent)" },
-  ".inactive": { opacity: "0.45" },
+  ".inactive, .inactive *": { color: "var(--faint)", fontStyle: "italic" },
 
   ".cm-lintRange": {
     backgroundImage: "none",

@@ -41,7 +41,10 @@ const basics: Extension = [
   placeholder("Paste a shader, or drop its files here"),
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, indentWithTab]),
   keymap.of([{ key: "F8", run: nextDiagnostic }]),
-  EditorView.contentAttributes.of({ "aria-label": "Source. Press Escape and then Tab to leave." }),
+  EditorView.contentAttributes.of({
+    "aria-label": "Source. Press Escape and then Tab to leave.",
+    tabindex: "0",
+  }),
   glsl,
   theme,
 ];

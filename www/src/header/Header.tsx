@@ -10,7 +10,7 @@ import { ShareMenu } from "./ShareMenu";
 export function Header(): JSX.Element {
   return (
     <header class="header">
-      <h1>
+      <h1 aria-label="shaderlens">
         <img src="icon.svg" alt="" width={20} height={20} />
         <span class="wide-only">shaderlens</span>
       </h1>

@@ -2,15 +2,19 @@
 
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { call } from "../compiler/client";
+import { command } from "../state/command";
 import { messageOf } from "../state/notices";
 import { latest } from "../state/results";
-import { copy } from "../state/transfer";
-import { work } from "../state/workspace";
+import { copy, download } from "../state/transfer";
+import { files, note, setNote, work } from "../state/workspace";
 import { Icon, IconButton } from "../widgets/Icon";
 import { Popover } from "../widgets/Popover";
 import { counted, Prose } from "../widgets/text";
+
+/** Characters past which bug trackers and chat programs cut a link, or refuse it. */
+const LONGEST_SAFE = 8_000;
 
 export function ShareMenu(): JSX.Element {
   return (
@@ -25,24 +29,31 @@ export function ShareMenu(): JSX.Element {
 }
 
 async function makeLink(): Promise<string> {
-  const { program, view, preview } = work.value;
+  const { program, view, preview, note } = work.value;
   // A shader that hangs or traps the compiler is the very one to share, so it is not compiled again here.
   const hash = latest.value && (await call("hash", [program]).catch(() => undefined));
-  return new URL(`#${await call("encodeLink", [{ program, view, preview, hash }])}`, location.href).href;
+  return new URL(`#${await call("encodeLink", [{ program, view, preview, note, hash }])}`, location.href)
+    .href;
 }
 
 function ShareForm(): JSX.Element {
   const link = useSignal("");
-  const command = useSignal("");
   const failure = useSignal("");
+  const isFirst = useRef(true);
   useEffect(() => {
+    let isWanted = true;
     const make = async (): Promise<void> => {
-      link.value = await makeLink();
-      void copy(link.value, "the link");
-      command.value = await call("commandLine", [work.value.program]);
+      const made = await makeLink();
+      if (!isWanted) return;
+      link.value = made;
+      if (isFirst.current) void copy(made, "the link");
+      isFirst.current = false;
     };
     make().catch((error: unknown) => (failure.value = messageOf(error)));
-  }, []);
+    return () => (isWanted = false);
+  }, [note.value]);
+  // Trackers take an attachment that ends in `.txt`.
+  const fileName = `${files.value[0]?.name ?? ""}.link.txt`;
 
   return (
     <div class="form">
@@ -51,6 +62,34 @@ function ShareForm(): JSX.Element {
         It holds the sources, the options, the step, the selection and the preview’s inputs
         {link.value && `, in ${counted(link.value.length, "character")}`}. Nothing is sent to a server.
       </p>
+      {link.value.length > LONGEST_SAFE && (
+        <p class="line whole" role="alert">
+          <Icon name="warning" />
+          <span>This link is too long for many bug trackers and chat programs. Attach its file instead.</span>
+        </p>
+      )}
+      <span>File</span>
+      <span class="line">
+        <button
+          class="button outlined"
+          disabled={!link.value}
+          onClick={() => download(fileName, `${link.value}\n`)}
+        >
+          Download the link
+        </button>
+        <span class="hint">It opens here and on the command line.</span>
+      </span>
+      <label>
+        Note
+        <textarea
+          class="field prose"
+          rows={3}
+          placeholder="What should the reader look at?"
+          value={note.value}
+          onInput={({ currentTarget }) => setNote(currentTarget.value)}
+        />
+      </label>
+      {note.value && <p class="hint whole">The link changes with the note, so copy it last.</p>}
       <CopyField label="Command" text={command.value} description="the command" />
       {failure.value && (
         <p class="line whole" role="alert">

@@ -2,11 +2,13 @@
 
 import type { JSX } from "preact";
 import { PreviewPanel } from "../preview/PreviewPanel";
+import { command } from "../state/command";
 import { frontPane } from "../state/layout";
 import { isPanelOpen } from "../state/preferences";
 import { errorCount, problems } from "../state/results";
+import { copy } from "../state/transfer";
 import { type Panel, panel } from "../state/workspace";
-import { IconButton } from "../widgets/Icon";
+import { Icon, IconButton } from "../widgets/Icon";
 import { type Tab, Tabs } from "../widgets/Tabs";
 import { AnglePanel } from "./AnglePanel";
 import { CountsPanel } from "./CountsPanel";
@@ -37,6 +39,20 @@ export function ProblemCount(): JSX.Element | null {
   ) : null;
 }
 
+function Command(): JSX.Element | null {
+  const text = command.value;
+  return text ? (
+    <button
+      class="command wide-only"
+      title={`Copy the command that does this compile:\n${text}`}
+      onClick={() => void copy(text, "the command")}
+    >
+      <code>{text}</code>
+      <Icon name="copy" />
+    </button>
+  ) : null;
+}
+
 export function BottomPanel(): JSX.Element {
   const Content = PANELS[panel.value];
   const choose = (chosen: Panel): void => {
@@ -45,8 +61,10 @@ export function BottomPanel(): JSX.Element {
   };
   const header = (
     <>
+      <h2 class="unseen">Panel</h2>
       <Tabs label="Panel" look="tabs" tabs={TABS} chosen={panel.value} onChoose={choose} />
       <span class="spacer" />
+      <Command />
       <IconButton
         icon={isPanelOpen.value ? "down" : "up"}
         label={isPanelOpen.value ? "Hide the panel" : "Show the panel"}

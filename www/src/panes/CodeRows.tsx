@@ -2,8 +2,10 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { useFindable } from "../find/state";
 import type { SourceRange } from "../generated/compiler";
 import type { Observed } from "../generated/runner";
+import { Explanation, namesInInstruction } from "../glossary";
 import type { Code } from "../listing/Code";
 import { litClass, type Piece, piecesOver } from "../listing/Listing";
 import type { Token } from "../listing/syntax";
@@ -51,6 +53,17 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
     cursor.value = { row, nearby: true };
     if (isLinked) select(sourceOf(row, column), "output");
   };
+  useFindable(code, {
+    count: rows.count,
+    textOf: (row) => code.row(row).text,
+    show(row) {
+      moveTo(row);
+      cursor.value = { row };
+    },
+  });
+  const explain = (row: number): JSX.Element => (
+    <Explanation glossary="opcodes" names={namesInInstruction(code.row(rows.line(row).firstRow).text)} />
+  );
   const values = isLinked ? instructionValues.value : undefined;
   const observedAt = (row: number): Observed | undefined =>
     values?.size ? values.get(code.lineAt(row)) : undefined;
@@ -76,6 +89,7 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
         columns={rows.columns + marginWidth + PADDING + (values?.size ? VALUE_ROOM : 0)}
         cursor={cursor.value}
         glimpse={pointedAt === undefined ? undefined : rows.at(pointedAt)}
+        explain={code.language === "spirv" ? explain : undefined}
         onMove={moveTo}
       >
         {(visible) => {
@@ -127,7 +141,12 @@ function renderRow(
       ]}
     >
       {() => (
-        <div {...attributes} class={`row ${change} ${isByRow ? litClass(pieces) : ""}`} role="option">
+        <div
+          {...attributes}
+          class={`row ${change} ${isByRow ? litClass(pieces) : ""}`}
+          role="option"
+          aria-label={text.trim() ? undefined : change === "gap" ? "Unchanged lines" : "Empty line"}
+        >
           <span class="margin" data-text={margin} />
           {code.tokens(row).map(renderToken)}
           {observed && <ValueChip observed={observed} />}

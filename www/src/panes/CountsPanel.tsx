@@ -28,9 +28,8 @@ export function CountsPanel(): JSX.Element | null {
           return (
             <button
               class={`count ${level}`}
-              aria-label={`${counted(count, "instruction")} after ${name}`}
               aria-current={step === chosen ? "step" : undefined}
-              title={name}
+              title={`${counted(count, "instruction")} after ${name}`}
               onClick={() => showStep(shader.file, step)}
             >
               <span class="bar-room">

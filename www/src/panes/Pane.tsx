@@ -4,9 +4,15 @@ import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { SourceRange } from "../generated/compiler";
+import { findIn } from "../find/opening";
+import { finding, PaneContext } from "../find/state";
 import { frontPane, type PaneName } from "../state/layout";
 import { selection, type Selector } from "../state/pointing";
+import { IconButton } from "../widgets/Icon";
+import { lazy } from "../widgets/lazy";
 import type { Reveal } from "../widgets/VirtualList";
+
+const FindBar = lazy(async () => (await import("../find/FindBar")).FindBar);
 
 interface PaneProps {
   name: PaneName;
@@ -18,9 +24,20 @@ interface PaneProps {
 
 export function Pane({ name, label, header, footer, children }: PaneProps): JSX.Element {
   return (
-    <section class={`pane pane-${name}`} aria-label={label} data-front={frontPane.value === name}>
-      <div class="pane-header">{header}</div>
-      <div class="pane-body">{children}</div>
+    <section
+      class={`pane pane-${name}`}
+      aria-label={label}
+      data-pane={name}
+      data-front={frontPane.value === name}
+    >
+      <div class="pane-header">
+        {header}
+        <IconButton icon="search" label={`Find in ${label}`} onClick={() => findIn(name)} />
+      </div>
+      {finding.value?.pane === name && <FindBar label={label} />}
+      <div class="pane-body">
+        <PaneContext.Provider value={name}>{children}</PaneContext.Provider>
+      </div>
       {footer && <div class="pane-footer">{footer}</div>}
     </section>
   );

@@ -17,13 +17,15 @@ import {
   hasOwnChoices,
   isSwitchedOn,
   listedEntries,
+  setOptimizing,
   switchOff,
   switchOn,
 } from "../state/passes";
+import { arrangeWithKey, moveTo } from "../state/pipeline";
 import { lit } from "../state/pointing";
 import { hidesUnchanged } from "../state/preferences";
 import { catalog, compiled, isStale } from "../state/results";
-import { options, setOptions } from "../state/workspace";
+import { options } from "../state/workspace";
 import { IconButton } from "../widgets/Icon";
 import { rowAfterKey } from "../widgets/keys";
 import { Memo } from "../widgets/Memo";
@@ -53,7 +55,7 @@ export function PassesPane(): JSX.Element {
           label="Optimise"
           title="Run the optimiser, as -O does"
           isOn={options.value.optimize ?? false}
-          onChange={(optimize) => setOptions({ optimize })}
+          onChange={setOptimizing}
         />
       )}
       <IconButton
@@ -73,8 +75,9 @@ export function PassesPane(): JSX.Element {
   );
 }
 
-/** Chooses the step that an arrow key leads to. Returns whether the key was one. */
+/** Chooses the step that an arrow key leads to, or rearranges the chosen one. Returns whether the key was for that. */
 export function stepWithKey(event: KeyboardEvent): boolean {
+  if (arrangeWithKey(event)) return true;
   const entries = listedEntries.value;
   const current = entries.findIndex((entry) => entry === chosenEntry.value);
   const next = entries[rowAfterKey(event, current, entries.length) ?? -1];
@@ -85,12 +88,13 @@ export function stepWithKey(event: KeyboardEvent): boolean {
 function StepList(): JSX.Element {
   const list = useRef<HTMLDivElement>(null);
   const [entries, chosen] = [listedEntries.value, chosenEntry.value];
+  // This is asked before the rows change, as one that is moved or removed loses the focus.
+  const hasFocus = !!list.current?.querySelector("button:focus");
   useLayoutEffect(() => {
     const button = list.current?.querySelector<HTMLElement>("[aria-current=step]");
     button?.scrollIntoView({ block: "nearest" });
-    if (list.current?.contains(document.activeElement) && document.activeElement?.tagName === "BUTTON")
-      button?.focus();
-  }, [chosen?.name, chosen?.repeat, !chosen?.run]);
+    if (hasFocus) button?.focus();
+  }, [chosen?.name, chosen?.repeat, !chosen?.run, chosen && entries.indexOf(chosen)]);
 
   const firstIdle = entries.find(({ run }) => !run);
   return (
@@ -125,12 +129,27 @@ interface StepRowProps {
   mark: Mark | undefined;
 }
 
+let dragged: Entry | undefined;
+
 function StepRow({ entry, isChosen, isOn, isLit, mark }: StepRowProps): JSX.Element {
   const { name, pass, run } = entry;
   const tabIndex = isChosen ? 0 : -1;
   const state = !pass ? "stage" : !run ? "off" : run.changed ? "changed" : "unchanged";
   return (
-    <div class={`step ${state} ${isLit ? "lit" : ""}`}>
+    <div
+      class={`step ${state} ${isLit ? "lit" : ""}`}
+      draggable={!!pass && !!run}
+      onDragStart={({ dataTransfer }) => {
+        dragged = entry;
+        dataTransfer?.setData("application/x-shaderlens-pass", name);
+      }}
+      onDragEnd={() => (dragged = undefined)}
+      onDragOver={(event) => dragged && pass && run && event.preventDefault()}
+      onDrop={(event) => {
+        event.preventDefault();
+        if (dragged) moveTo(dragged, entry);
+      }}
+    >
       {pass && (
         <input
           type="checkbox"
@@ -189,7 +208,7 @@ function Presets(): JSX.Element | null {
       {hasOwnChoices.value && (
         <button
           class="button outlined"
-          title="Undo your switching of passes"
+          title="Undo your switching and ordering of passes"
           onClick={() => choosePreset(preset)}
         >
           Reset

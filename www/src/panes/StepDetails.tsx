@@ -7,9 +7,11 @@ import { frontPane } from "../state/layout";
 import { remarks } from "../state/listings";
 import { markOf } from "../state/marks";
 import { chosenEntry, type Entry } from "../state/passes";
+import { isInPipeline, isRepeated, moveBy, removeRepeat, repeatStep } from "../state/pipeline";
 import { lit, pointsAt, select } from "../state/pointing";
 import { compiled, isStale } from "../state/results";
 import { counted, Prose } from "../widgets/text";
+import { IconButton } from "../widgets/Icon";
 import { LongList } from "../widgets/LongList";
 import { MarkDetails } from "./Marks";
 import { Place } from "./Place";
@@ -36,7 +38,10 @@ export function StepDetails(): JSX.Element | null {
   const isRoutine = mark?.verdict === "same";
   return (
     <div key={entry.name} class="step-details" tabIndex={0} role="region" aria-label="The chosen step">
-      <h3>{entry.name}</h3>
+      <div class="step-heading">
+        <h3>{entry.name}</h3>
+        {isInPipeline(entry) && <Arranging entry={entry} />}
+      </div>
       {!isRoutine && <MarkDetails mark={mark} />}
       <p>
         <Prose text={summary} />
@@ -54,6 +59,19 @@ export function StepDetails(): JSX.Element | null {
       {isRoutine && <MarkDetails mark={mark} />}
       <Facts entry={entry} />
     </div>
+  );
+}
+
+function Arranging({ entry }: { entry: Entry }): JSX.Element {
+  return (
+    <span class="arranging">
+      <IconButton icon="up" label="Run earlier (Alt+↑)" onClick={() => moveBy(entry, -1)} />
+      <IconButton icon="down" label="Run later (Alt+↓)" onClick={() => moveBy(entry, 1)} />
+      <IconButton icon="repeat" label="Run once more (+)" onClick={() => repeatStep(entry)} />
+      {isRepeated(entry) && (
+        <IconButton icon="close" label="Remove this run (Delete)" onClick={() => removeRepeat(entry)} />
+      )}
+    </span>
   );
 }
 

@@ -2,8 +2,10 @@
 
 import { computed, signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useFindable } from "../find/state";
 import type { SourceRange } from "../generated/compiler";
 import type { Observed } from "../generated/runner";
+import { Explanation } from "../glossary";
 import { isSameRange, leadingOffset, litClass, piecesOver } from "../listing/Listing";
 import { type Folds, Outline } from "../listing/Outline";
 import { lastAtMost } from "../listing/Rows";
@@ -71,6 +73,17 @@ function TreeRows({ outline }: { outline: Outline }): JSX.Element {
     cursor.value = { row, nearby: true };
     select(sourceOf(shown[row]), "tree");
   };
+  useFindable(outline, {
+    count: tree.rows.count,
+    textOf: (node) =>
+      nodeParts(tree.node(node))
+        .map(([, text]) => text)
+        .join(""),
+    show(node) {
+      cursor.value = { row: unfoldTo(outline, node) };
+      select(sourceOf(node), "tree");
+    },
+  });
   const flip = (node: number): void => {
     if (tree.hasChildren(node)) folds.value = outline.flipping([node]);
   };
@@ -111,6 +124,7 @@ function TreeRows({ outline }: { outline: Outline }): JSX.Element {
         count={shown.length}
         cursor={cursor.value}
         glimpse={pointedAt === undefined ? undefined : lastAtMost(shown, tree.rows.at(pointedAt))}
+        explain={(row) => <Explanation glossary="nodes" names={[tree.node(shown[row] ?? 0).kind]} />}
         onMove={moveTo}
         onKeyDown={onKeyDown}
       >
@@ -161,7 +175,9 @@ function renderRows(outline: Outline, rows: RowAttributes[]): JSX.Element[] {
           >
             <span class="indent" style={{ width: `calc(${node.depth - margin} * var(--indent))` }} />
             <span class="twisty" data-fold={attributes["data-row"]} />
-            <NodeText node={node} />
+            {nodeParts(node).map(([look, text]) => (
+              <span class={look}>{text}</span>
+            ))}
             {observed && <ValueChip observed={observed} />}
           </div>
         )}
@@ -180,17 +196,17 @@ function observedAt(tree: Tree, node: number): Observed | undefined {
     : valuesOf(range);
 }
 
-function NodeText({ node }: { node: TreeNode }): JSX.Element {
-  return (
-    <>
-      {node.role && <span class="role">{node.role}: </span>}
-      <span class="kind">{node.kind}</span>
-      {node.label && <span class="label"> {node.label}</span>}
-      {node.precision && <span class={`precision ${node.precision}`}> {node.precision}</span>}
-      {node.type && <span class="type"> {node.type}</span>}
-      {node.value && node.value !== node.label && <span class="number"> = {node.value}</span>}
-    </>
-  );
+/** The pieces of a node's row, each with its class. */
+function nodeParts({ role, kind, label, precision, type, value }: TreeNode): [look: string, text: string][] {
+  const parts: [string, string][] = [
+    ["role", role && `${role}: `],
+    ["kind", kind],
+    ["label", label && ` ${label}`],
+    [`precision ${precision}`, precision && ` ${precision}`],
+    ["type", type && ` ${type}`],
+    ["number", value && value !== label ? ` = ${value}` : ""],
+  ];
+  return parts.filter(([, text]) => text);
 }
 
 /** Says in full what the row of the node under the mouse, or of the lit one, may have no room for. */

@@ -12,6 +12,8 @@ export interface Notice {
   text: string;
   /** A warning stays until it is dismissed. */
   isWarning?: boolean;
+  /** Whether it stays although it is no warning. */
+  stays?: boolean;
   action?: { label: string; run: () => void };
 }
 
@@ -20,7 +22,7 @@ export const notices = signal<readonly Notice[]>([]);
 export function notify(notice: Notice): void {
   dismiss(notice.topic);
   notices.value = [...notices.peek(), notice];
-  if (notice.isWarning) return;
+  if (notice.isWarning || notice.stays) return;
   setTimeout(
     () => (notices.value = notices.value.filter((other) => other !== notice)),
     notice.action ? LIFE_WITH_ACTION : LIFE,

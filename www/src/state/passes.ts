@@ -14,12 +14,12 @@ export interface Entry extends StepName {
   run: StepSummary | undefined;
 }
 
-function passNamed(name: string): PassInfo | undefined {
+export function passNamed(name: string): PassInfo | undefined {
   return catalog.value?.passes.find((pass) => pass.name === name);
 }
 
 /** The steps that ran, in order, and then the other passes that this target can take. */
-const entries = computed((): Entry[] => {
+export const entries = computed((): Entry[] => {
   const answer = compiled.value ?? latest.value;
   const steps = answer?.shader?.steps ?? [];
   const ran = steps.map((run, index) => {
@@ -106,6 +106,11 @@ export const hasOwnChoices = computed(() => {
   const { passes, pipeline, skip } = options.value;
   return !!pipeline || !!passes?.length || !!skip?.length;
 });
+
+/** An exact pipeline names every pass, so it cannot stay beside the optimiser's own order. */
+export function setOptimizing(optimize: boolean): void {
+  setOptions({ optimize, pipeline: undefined });
+}
 
 export function choosePreset(preset: string | undefined): void {
   setOptions({ preset, passes: [], skip: [], pipeline: undefined });

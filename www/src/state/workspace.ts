@@ -19,6 +19,8 @@ export interface Work {
   program: Program;
   view: View;
   preview?: Preview;
+  /** Words for whoever gets a link to this. */
+  note?: string;
   origin: "example" | "link" | "own";
   /** When the program or its preview last changed, or 0 for an example or link as it was opened. */
   editedAt: number;
@@ -28,6 +30,7 @@ export const files = signal<readonly File[]>([]);
 export const options = signal<Options>({});
 export const program = computed((): Program => ({ files: [...files.value], options: options.value }));
 export const preview = signal<Preview>({});
+export const note = signal("");
 export const origin = signal<Work["origin"]>("own");
 export const editedAt = signal(0);
 /** Counts the times that the work was replaced as a whole. */
@@ -55,6 +58,7 @@ export const work = computed((): Work => {
     program: program.value,
     view,
     preview: preview.value,
+    note: note.value || undefined,
     origin: origin.value,
     editedAt: editedAt.value,
   };
@@ -66,6 +70,7 @@ export function load({ program, view, ...rest }: Work): void {
     files.value = program.files.length > 0 ? program.files.map(forEditor) : [UNNAMED];
     options.value = { ...program.options, to: program.options.to ?? "spirv" };
     preview.value = rest.preview ?? {};
+    note.value = rest.note ?? "";
     origin.value = rest.origin;
     editedAt.value = rest.editedAt;
     generation.value++;
@@ -104,6 +109,13 @@ export function changeActiveFile(change: Partial<File>): void {
 export function setOptions(change: Options): void {
   batch(() => {
     options.value = { ...options.value, ...change };
+    editedAt.value = Date.now();
+  });
+}
+
+export function setNote(text: string): void {
+  batch(() => {
+    note.value = text;
     editedAt.value = Date.now();
   });
 }

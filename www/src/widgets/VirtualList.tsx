@@ -1,6 +1,6 @@
 /** A scrolling list of rows of one height, of which only those in view exist. */
 
-import { useSignal } from "@preact/signals";
+import { type ReadonlySignal, useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { rowAfterKey } from "./keys";
@@ -9,6 +9,8 @@ import { rowAfterKey } from "./keys";
 const ROW_HEIGHT = 20;
 /** Rows made beyond each edge, so that a scroll shows no gap before the next frame. */
 const OVERSCAN = 4;
+/** Rows at the foot of the list that an explanation may cover. */
+const EXPLANATION_ROWS = 5;
 
 /** A wish to see a row. Each new object scrolls once. */
 export interface Reveal {
@@ -38,6 +40,8 @@ interface VirtualListProps {
   glimpse: number | undefined;
   /** The width of the widest row, in characters, where it is known. */
   columns?: number;
+  /** Says what a row is. It is shown for the row under the mouse, or else for the one that the keyboard is on. */
+  explain?: (row: number) => ComponentChildren;
   onMove: (row: number) => void;
   onKeyDown?: (event: KeyboardEvent) => void;
   /** Makes the rows that are in view. */
@@ -50,6 +54,8 @@ export function VirtualList(props: VirtualListProps): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
   const topRow = useSignal(0);
   const rowsInView = useSignal(0);
+  const hovered = useSignal<number | undefined>(undefined);
+  const hasKeyboard = useSignal(false);
 
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([entry]) => {
@@ -84,7 +90,13 @@ export function VirtualList(props: VirtualListProps): JSX.Element {
         aria-label={props.label}
         aria-activedescendant={rows.find((row) => row["aria-selected"])?.id}
         onScroll={(event) => (topRow.value = Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT))}
+        onMouseMove={(event) => (hovered.value = numberAt(event, "row"))}
+        onMouseLeave={() => (hovered.value = undefined)}
+        onFocus={({ currentTarget }) => (hasKeyboard.value = currentTarget.matches(":focus-visible"))}
+        onBlur={() => (hasKeyboard.value = false)}
         onKeyDown={(event) => {
+          hovered.value = undefined;
+          hasKeyboard.value = event.key !== "Escape";
           const next = rowAfterKey(event, cursor?.row ?? topRow.value - 1, count);
           if (next === undefined) props.onKeyDown?.(event);
           else props.onMove(next);
@@ -102,6 +114,15 @@ export function VirtualList(props: VirtualListProps): JSX.Element {
           {props.children(rows)}{" "}
         </div>{" "}
       </div>
+      {props.explain && (
+        <RowExplanation
+          hovered={hovered}
+          cursor={hasKeyboard.value ? cursor?.row : undefined}
+          count={count}
+          lowest={topRow.value + rowsInView.value - EXPLANATION_ROWS}
+          explain={props.explain}
+        />
+      )}
       {isHidden && (
         <div
           class={`glimpse ${glimpse < topRow.value ? "above" : "below"} ${props.class}`}
@@ -112,6 +133,25 @@ export function VirtualList(props: VirtualListProps): JSX.Element {
           ])}
         </div>
       )}
+    </div>
+  );
+}
+
+interface RowExplanationProps {
+  /** Only this component reads it, so that moving the mouse does not draw the list again. */
+  hovered: ReadonlySignal<number | undefined>;
+  cursor: number | undefined;
+  count: number;
+  /** From this row on, the explanation goes to the top so as not to cover it. */
+  lowest: number;
+  explain: (row: number) => ComponentChildren;
+}
+
+function RowExplanation({ hovered, cursor, count, lowest, explain }: RowExplanationProps): JSX.Element {
+  const row = hovered.value ?? cursor ?? count;
+  return (
+    <div class={row < count && row >= lowest ? "explanation above" : "explanation"} aria-live="polite">
+      {row < count && explain(row)}
     </div>
   );
 }
