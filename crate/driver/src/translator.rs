@@ -15,6 +15,8 @@ pub fn set_translator(translator: &'static (dyn Translator + Sync)) {
 }
 
 pub(crate) fn translator() -> Option<&'static (dyn Translator + Sync)> {
+    #[cfg(not(target_family = "wasm"))]
+    set_translator(&shaderlens_naga::Naga);
     BROUGHT.get().copied()
 }
 

@@ -128,6 +128,12 @@ impl Problem {
     pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), ..Self::default() }
     }
+
+    /// A panic or a trap in the translator, with what it said.
+    pub fn crash(reason: &str) -> Self {
+        let notes = vec!["this is a fault in naga or in shaderlens; please report it".into()];
+        Self { notes, ..Self::new(format!("naga crashed on this shader: {reason}")) }
+    }
 }
 
 /// A place that a [`Problem`] speaks of.
@@ -150,6 +156,17 @@ pub enum Language {
     Hlsl,
 }
 
+impl Language {
+    /// What messages call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wgsl => "WGSL",
+            Self::Msl => "MSL",
+            Self::Hlsl => "HLSL",
+        }
+    }
+}
+
 /// A module to write.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WriteRequest {
@@ -167,4 +184,56 @@ pub struct Written {
     /// Pieces of `text`, each with the index of a word of the instruction that it stands for. Pieces may nest, and an
     /// inner one comes before the one around it.
     pub map: Vec<(Range, u32)>,
+    /// The name of the entry point in `text`.
+    pub entry_point: String,
+    /// What the application must bind.
+    pub bindings: Vec<Binding>,
+}
+
+/// A resource of a [`Written`] shader. `docs/reflection.md` describes its JSON.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Binding {
+    /// The source's name for it, followed by `[2]` for an element and `.sampler` for that half of a combined sampler.
+    pub name: String,
+    /// What it is.
+    pub resource: Resource,
+    /// Its type, as WGSL spells it.
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// Its group, which is its descriptor set.
+    pub group: u32,
+    /// Its binding in the group.
+    pub binding: u32,
+    /// Its attribute in MSL, or its register in HLSL.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slot: Option<String>,
+}
+
+impl Binding {
+    /// A buffer that the source does not have, after the `others` in group 0.
+    pub fn added(name: &str, ty: &str, others: &[Self]) -> Self {
+        let last = others.iter().filter(|other| other.group == 0).map(|other| other.binding).max();
+        let binding = last.map_or(0, |last| last.saturating_add(1));
+        Self { name: name.into(), resource: Resource::Added, ty: ty.into(), group: 0, binding, slot: None }
+    }
+}
+
+/// The kind of a [`Binding`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Resource {
+    /// A uniform block, or the push constants.
+    UniformBuffer,
+    /// A storage block that the shader may write.
+    StorageBuffer,
+    /// A storage block that it only reads.
+    ReadOnlyStorageBuffer,
+    /// A texture that is sampled or fetched from.
+    Texture,
+    /// An image.
+    StorageTexture,
+    /// A sampler, which may compare.
+    Sampler,
+    /// A buffer through which the application tells what the language cannot ask.
+    Added,
 }
