@@ -14,11 +14,19 @@ use crate::support::table::Table;
 
 /// Fixes the specialisation constants that are given values. When none is, it fixes all at their defaults.
 pub fn freeze_constants(editor: &mut Editor<'_>) {
+    let is_all = editor.specializations.is_empty();
+    freeze_chosen(editor, &|_| is_all);
+}
+
+/// Fixes the specialisation constants that are given values, and at their defaults those that are chosen.
+pub fn freeze_chosen(editor: &mut Editor<'_>, is_chosen: &dyn Fn(Id) -> bool) {
     let mut is_passed = Table::default();
     for id in editor.section(Section::Globals).collect::<Vec<_>>() {
         let is_settled = editor.operand_ids(id).all(|part| editor.is_known(part));
         match editor[id].op {
-            Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant => freeze(editor, id),
+            Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant => {
+                freeze(editor, id, is_chosen(id))
+            }
             Op::SpecConstantComposite if is_settled => editor[id].op = Op::ConstantComposite,
             Op::SpecConstantOp if is_settled => settle(editor, id, &mut is_passed),
             Op::TypeArray => check_length(editor, id),
@@ -28,11 +36,11 @@ pub fn freeze_constants(editor: &mut Editor<'_>) {
     }
 }
 
-fn freeze(editor: &mut Editor<'_>, id: Id) {
+fn freeze(editor: &mut Editor<'_>, id: Id, is_chosen: bool) {
     let number = editor.decoration(id, None, Decoration::SpecId).and_then(|values| values.first()?.word());
     let specializations = editor.specializations;
     let given = specializations.iter().rfind(|given| Some(given.id) == number);
-    if given.is_none() && !specializations.is_empty() {
+    if given.is_none() && !is_chosen {
         return;
     }
     editor[id].op = match editor[id].op {

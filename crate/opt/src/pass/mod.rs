@@ -23,7 +23,7 @@ mod unroll_loops;
 pub use convert_ifs::convert_ifs;
 pub use faulty::*;
 pub use forward_stores::forward_stores;
-pub use freeze_constants::freeze_constants;
+pub use freeze_constants::{freeze_chosen, freeze_constants};
 pub use hoist_invariants::hoist_invariants;
 pub use inline_functions::{inline_functions, inline_regardless};
 pub use merge_returns::merge_returns;

@@ -23,6 +23,7 @@ pub fn callees_first(module: &Module) -> Vec<Id> {
     order
 }
 
+/// Removes the functions that no entry point reaches.
 pub fn remove_uncalled_functions(editor: &mut Editor<'_>) {
     let functions: Vec<_> = editor.section(Section::Functions).collect();
     if functions.len() == 1 {
