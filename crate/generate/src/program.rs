@@ -7,7 +7,7 @@ use shaderlens_interpret::{self as interpret, Inputs};
 use shaderlens_types::{Dim, Image, ImageKind};
 
 /// A program, and inputs on which it has no undefined behaviour.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Program {
     /// The stages, in pipeline order.
     pub shaders: Vec<Shader>,

@@ -116,12 +116,14 @@ pub fn triangle() -> Mesh {
     Mesh { positions: vec![[-1.0, -1.0, 0.0], [3.0, -1.0, 0.0], [-1.0, 3.0, 0.0]], is_points: false }
 }
 
-/// A grid that covers the picture, on which a shader that moves vertices has something to show.
-pub fn grid() -> Mesh {
-    let place = |index: u32| f64::from(index) * 2.0 / f64::from(CELLS) - 1.0;
-    let corners = [[0, 0], [1, 0], [0, 1], [0, 1], [1, 0], [1, 1]];
-    let cell = |cell: u32| corners.map(|[x, y]| [place(cell % CELLS + x), place(cell / CELLS + y), 0.0]);
-    Mesh { positions: (0..CELLS * CELLS).flat_map(cell).collect(), is_points: false }
+impl Mesh {
+    /// A grid that covers the picture, on which a shader that moves vertices has something to show.
+    pub fn grid() -> Self {
+        let place = |index: u32| f64::from(index) * 2.0 / f64::from(CELLS) - 1.0;
+        let corners = [[0, 0], [1, 0], [0, 1], [0, 1], [1, 0], [1, 1]];
+        let cell = |cell: u32| corners.map(|[x, y]| [place(cell % CELLS + x), place(cell / CELLS + y), 0.0]);
+        Self { positions: (0..CELLS * CELLS).flat_map(cell).collect(), is_points: false }
+    }
 }
 
 /// A texture of coloured checks, with noise if there is a seed.

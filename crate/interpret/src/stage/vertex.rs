@@ -35,7 +35,7 @@ fn attribute_ports(program: &Program) -> impl Iterator<Item = &Port> {
 /// triangle from its vertices' indices.
 pub fn default_mesh(program: &Program) -> Mesh {
     let has_attributes = program.model == ExecutionModel::Vertex && attribute_ports(program).next().is_some();
-    if has_attributes { defaults::grid() } else { defaults::triangle() }
+    if has_attributes { Mesh::grid() } else { defaults::triangle() }
 }
 
 /// The values of the inputs of the first stage. For a fragment shader they stand in for a vertex shader's outputs.
