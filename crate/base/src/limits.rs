@@ -111,3 +111,9 @@ pub const GROUP_OPERANDS: usize = 1 << 20;
 
 /// Members of one type in a module that is read, with the members of those, and so on.
 pub const SPIRV_TYPE_PARTS: u32 = 1 << 20;
+
+/// Records in a recipe of mutations.
+pub const MUTATIONS: usize = 100_000;
+
+/// Instructions that the mutations of one recipe add. Past it, records are skipped.
+pub const MUTATED_INSTRUCTIONS: usize = 1 << 20;

@@ -66,9 +66,18 @@ impl Module {
 impl Flow {
     /// Analyses `module`, in time that is close to linear.
     pub fn new(module: &Module) -> Self {
+        Self::of_functions(module, &mut module.section(Section::Functions))
+    }
+
+    /// Analyses only `function`. The graph knows no block of another.
+    pub fn of_function(module: &Module, function: Id) -> Self {
+        Self::of_functions(module, &mut std::iter::once(function))
+    }
+
+    fn of_functions(module: &Module, functions: &mut dyn Iterator<Item = Id>) -> Self {
         let by_label = Arena::filled(None, module.bound());
         let mut flow = Self { blocks: Arena::default(), by_label, edges: Pool::default() };
-        flow.number_blocks(module);
+        flow.number_blocks(module, functions);
         flow.connect(module);
         flow.find_constructs(module);
         flow.find_dominators();
@@ -149,11 +158,11 @@ impl Flow {
     }
 
     /// Reverse postorder, from a search that goes to a header's merge block and continue target first.
-    fn number_blocks(&mut self, module: &Module) {
+    fn number_blocks(&mut self, module: &Module, functions: &mut dyn Iterator<Item = Id>) {
         // Any number marks a label as seen until it has its own.
         let seen = Some(BlockId::from_index(0));
         let (mut stack, mut finished) = (Vec::new(), Vec::new());
-        for root in module.section(Section::Functions).flat_map(|function| module.blocks(function)) {
+        for root in functions.flat_map(|function| module.blocks(function)) {
             stack.push((root, false));
             while let Some((label, is_finished)) = stack.pop() {
                 if is_finished {
