@@ -117,3 +117,6 @@ pub const MUTATIONS: usize = 100_000;
 
 /// Instructions that the mutations of one recipe add. Past it, records are skipped.
 pub const MUTATED_INSTRUCTIONS: usize = 1 << 20;
+
+/// Instructions in all the modules that a trace keeps for mutations. The records past it make one step together.
+pub const TRACED_MUTATIONS: usize = 1 << 21;

@@ -32,7 +32,11 @@ pub enum Command {
     },
     /// Run the shaders, and write their picture as PNG or their buffers as JSON
     Run(Box<Run>),
-    /// Shrink a shader for as long as a test holds
+    /// Make a variant of a shader that gives the same results, and the recipe for it
+    Mutate(Box<crate::mutate::Mutate>),
+    /// Make the variant that a recipe describes
+    Replay(Box<crate::mutate::Replay>),
+    /// Shrink a shader, or its recipe, for as long as a test holds
     Reduce(Box<crate::reduce::Reduce>),
     /// Print a link that opens the shaders in the page
     Share(Share),
@@ -62,6 +66,8 @@ pub struct Compile {
     pub source: Source,
     #[command(flatten)]
     pub target: Target,
+    #[command(flatten)]
+    pub recipe: RecipeFlag,
 }
 
 #[derive(Args)]
@@ -122,6 +128,8 @@ pub struct Run {
     pub source: Source,
     #[command(flatten)]
     pub target: Target,
+    #[command(flatten)]
+    pub recipe: RecipeFlag,
 }
 
 #[derive(Args)]
@@ -133,6 +141,8 @@ pub struct Share {
     pub source: Source,
     #[command(flatten)]
     pub target: Target,
+    #[command(flatten)]
+    pub recipe: RecipeFlag,
 }
 
 /// The shaders, and how to read them.
@@ -198,6 +208,15 @@ pub struct Target {
     pipeline: Option<Vec<String>>,
 }
 
+/// Apart from [`Target`], since `mutate` writes the file that this flag names.
+#[derive(Args)]
+#[command(next_help_heading = "Target")]
+pub struct RecipeFlag {
+    /// Replay this recipe of mutations before the passes on the IR
+    #[arg(long = "recipe", value_name = "JSON")]
+    pub path: Option<PathBuf>,
+}
+
 fn words(words: impl Iterator<Item = &'static str>) -> PossibleValuesParser {
     PossibleValuesParser::new(words)
 }
@@ -230,7 +249,7 @@ fn named(text: &str) -> Result<(String, String), String> {
 }
 
 /// Commas or spaces part the numbers, which may stand in brackets or in a constructor such as `vec2(1, 2)`.
-fn named_numbers(text: &str) -> Result<(String, Vec<f64>), String> {
+pub fn named_numbers(text: &str) -> Result<(String, Vec<f64>), String> {
     let (name, value) = named(text)?;
     let list = value.split_once('(').map_or(value.as_str(), |(_, arguments)| arguments);
     let number = |word: &str| match word {
@@ -241,7 +260,7 @@ fn named_numbers(text: &str) -> Result<(String, Vec<f64>), String> {
     Ok((name, words.map(number).collect::<Result<_, _>>()?))
 }
 
-fn stages() -> PossibleValuesParser {
+pub fn stages() -> PossibleValuesParser {
     PossibleValuesParser::new(
         Stage::ALL.iter().map(|stage| PossibleValue::new(stage.name()).alias(stage.description())),
     )

@@ -1,7 +1,7 @@
 //! `check` and `compile`.
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use shaderlens_driver::{Compilation, FORMATS, Format, Host, Request, Shader, compile_with};
@@ -22,6 +22,7 @@ pub fn compile(arguments: &Compile) -> Result<(), Failure> {
     let mut input = Input::read_keeping_binaries(&arguments.source)?;
     let shared = input.link.hash.take().map(|hash| (hash, input.link.program.options.clone()));
     arguments.target.apply(&mut input.link.program.options);
+    input.read_recipe(arguments.recipe.path.as_deref())?;
     let request = input.request()?;
     let format = request.options.format.ok_or_else(|| {
         let formats: Vec<_> = FORMATS.iter().map(|format| format.name()).collect();
@@ -52,9 +53,18 @@ pub fn compile(arguments: &Compile) -> Result<(), Failure> {
             "the output differs from what the link's sender saw, with release {release}"
         ));
     }
+    let inputs = input_paths(&input, &compilation, arguments.recipe.path.as_deref());
+    destination.write(&request, &compilation.shaders, format, Vec::new(), &inputs)
+}
+
+/// The files that a compile read, which no output may replace.
+pub fn input_paths<'a>(
+    input: &Input,
+    compilation: &'a Compilation,
+    recipe: Option<&'a Path>,
+) -> Vec<&'a Path> {
     let sources = compilation.sources.files().filter(|_| !input.is_link);
-    let inputs: Vec<_> = sources.map(|(_, source)| Path::new(&source.name)).collect();
-    destination.write(&request, &compilation.shaders, format, &inputs)
+    sources.map(|(_, source)| Path::new(&source.name)).chain(recipe).collect()
 }
 
 pub fn report_diagnostics(compilation: &Compilation) -> Result<(), Failure> {
@@ -62,7 +72,7 @@ pub fn report_diagnostics(compilation: &Compilation) -> Result<(), Failure> {
     if compilation.has_errors() { Err(Failure::Shaders) } else { Ok(()) }
 }
 
-fn warn_of_idle_flags(flags: &Target, format: Format) {
+pub fn warn_of_idle_flags(flags: &Target, format: Format) {
     let is_spirv = matches!(format, Format::Spirv | Format::SpirvAsm);
     let idle = [
         ("--glsl-version", flags.glsl_version.is_some() && format != Format::Glsl),
@@ -75,14 +85,14 @@ fn warn_of_idle_flags(flags: &Target, format: Format) {
 }
 
 /// Where the output goes.
-enum Destination<'a> {
+pub enum Destination<'a> {
     StandardOutput,
     File(&'a Path),
     Folder(&'a Path),
 }
 
 impl<'a> Destination<'a> {
-    fn new(path: Option<&'a Path>, request: &Request, format: Format) -> Result<Self, Failure> {
+    pub fn new(path: Option<&'a Path>, request: &Request, format: Format) -> Result<Self, Failure> {
         let is_program = request.shaders().len().max(request.options.entries.len()) > 1;
         let refuse = |message: &str| Err(Failure::Call(message.into()));
         match path.filter(|path| !matches!(path.to_str(), Some("-" | "/dev/stdout"))) {
@@ -109,28 +119,34 @@ impl<'a> Destination<'a> {
         }
     }
 
-    fn write(
+    /// Writes the shaders' outputs and the files `beside` them: all, or none.
+    pub fn write(
         self,
         request: &Request,
         shaders: &[Shader],
         format: Format,
+        mut beside: Vec<(PathBuf, Vec<u8>)>,
         inputs: &[&Path],
     ) -> Result<(), Failure> {
         match self {
-            Self::StandardOutput => output::print(&joined(request, shaders, format)),
+            Self::StandardOutput => {
+                output::write(None, &beside, inputs)?;
+                output::print(&joined(request, shaders, format))
+            }
             Self::File(path) => {
-                output::write(None, &[(path.to_owned(), joined(request, shaders, format))], inputs)
+                beside.push((path.to_owned(), joined(request, shaders, format)));
+                output::write(None, &beside, inputs)
             }
             Self::Folder(folder) => {
                 let path = |shader: &Shader| folder.join(file_name(&stage_name(request, shader), format));
-                let files: Vec<_> = shaders.iter().map(|shader| (path(shader), bytes(shader))).collect();
-                output::write(Some(folder), &files, inputs)
+                beside.extend(shaders.iter().map(|shader| (path(shader), bytes(shader))));
+                output::write(Some(folder), &beside, inputs)
             }
         }
     }
 }
 
-fn bytes(shader: &Shader) -> Vec<u8> {
+pub fn bytes(shader: &Shader) -> Vec<u8> {
     shader.text().map(|text| text.into()).or_else(|| shader.spirv_bytes()).unwrap_or_default()
 }
 
@@ -165,7 +181,7 @@ pub fn stage_name(request: &Request, shader: &Shader) -> String {
 }
 
 /// The name of a shader's output within a folder. A link chooses `shader`, so nothing of a path may be left in it.
-fn file_name(shader: &str, format: Format) -> String {
+pub fn file_name(shader: &str, format: Format) -> String {
     let extension = match format {
         Format::Spirv => "spv",
         Format::SpirvAsm => "spvasm",

@@ -1,5 +1,6 @@
 //! Reads what FILE names: shaders from files or standard input, or a link.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 
 use shaderlens_base::limits;
 use shaderlens_driver::{Host, Request, stage_of_name};
+use shaderlens_mutate::Recipe;
 use shaderlens_share::{File, Link, LinkError, Program, decode, is_binary, is_link, text_of};
 
 use crate::arguments::Source;
@@ -67,6 +69,16 @@ impl Input {
         Ok(Self { link, is_link, binaries })
     }
 
+    /// Gives the program the recipe in the file at `path`, if one is named, in place of a link's.
+    pub fn read_recipe(&mut self, path: Option<&Path>) -> Result<(), Failure> {
+        let Some(path) = path else { return Ok(()) };
+        let (name, bytes) = read_named(path)?;
+        let text = text_of(&bytes);
+        Recipe::from_json(&text).map_err(|error| Failure::Input(format!("cannot use `{name}`: {error}")))?;
+        self.link.program.options.recipe = Some(text);
+        Ok(())
+    }
+
     /// What the driver is to be asked.
     pub fn request(&self) -> Result<Request, Failure> {
         let mut request = self.link.program.to_request()?;
@@ -88,18 +100,25 @@ enum Argument {
     Link(Box<Link>),
 }
 
-fn read_argument(path: &Path, source: &Source) -> Result<Argument, Failure> {
+/// The name for messages and the contents of a file, or of standard input.
+fn read_named(path: &Path) -> Result<(Cow<'_, str>, Vec<u8>), Failure> {
     let is_standard_input = path.as_os_str() == "-";
     let name = if is_standard_input { STANDARD_INPUT.into() } else { path.to_string_lossy() };
-    if is_link(&name) && !path.exists() {
-        return open_link(&name);
-    }
     let bytes =
         if is_standard_input { read_bytes(io::stdin()) } else { fs::File::open(path).and_then(read_bytes) };
     let bytes = bytes.map_err(|error| {
         let failure = if error.kind() == ErrorKind::FileTooLarge { Failure::Input } else { Failure::Call };
         failure(format!("cannot read `{name}`: {}", report::describe(&error)))
     })?;
+    Ok((name, bytes))
+}
+
+fn read_argument(path: &Path, source: &Source) -> Result<Argument, Failure> {
+    let argument = path.to_string_lossy();
+    if is_link(&argument) && !path.exists() {
+        return open_link(&argument);
+    }
+    let (name, bytes) = read_named(path)?;
     let (text, binary) =
         if is_binary(&name, &bytes) { (String::new(), Some(bytes.into())) } else { (text_of(&bytes), None) };
     if holds_link(&text) {

@@ -7,6 +7,7 @@ mod failure;
 mod input;
 mod interrupt;
 mod marks;
+mod mutate;
 mod output;
 mod passes;
 mod reduce;
@@ -43,6 +44,8 @@ fn run() -> ExitCode {
         Command::Compile(arguments) => compile::compile(&arguments),
         Command::Passes { json } => passes::list(json),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Mutate(arguments) => mutate::mutate(&arguments),
+        Command::Replay(arguments) => mutate::replay(*arguments),
         Command::Reduce(arguments) => reduce::reduce(&arguments),
         Command::Share(arguments) => share::share(&arguments),
     };

@@ -39,7 +39,7 @@ pub fn write(folder: Option<&Path>, files: &[(PathBuf, Vec<u8>)], inputs: &[&Pat
     };
     for (index, (path, _)) in files.iter().enumerate() {
         if files[..index].iter().any(|(other, _)| other == path) {
-            return Err(failure(path, io::Error::other("two shaders have that name; rename one")));
+            return Err(failure(path, io::Error::other("two outputs have that name; rename one")));
         }
     }
     if let Some(folder) = folder {

@@ -13,6 +13,7 @@ use crate::{output, report};
 /// Prints the link even when the shaders have errors, since those are worth showing to someone.
 pub fn share(arguments: &Share) -> Result<(), Failure> {
     let mut input = Input::read(&arguments.source)?;
+    input.read_recipe(arguments.recipe.path.as_deref())?;
     let host = input.host();
     let program = &mut input.link.program;
     arguments.target.apply(&mut program.options);

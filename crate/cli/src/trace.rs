@@ -35,7 +35,7 @@ pub fn show(request: &Request, compilation: &Compilation) {
 fn outcome(shader: &Shader, index: usize) -> String {
     let step = &shader.steps[index];
     let unit = if step.kind.level() == Level::Ast { "nodes" } else { "instructions" };
-    let size = match step.kind.pass().and(shader.steps[..index].last()) {
+    let size = match shader.steps[..index].last().filter(|_| step.kind.is_edit()) {
         Some(_) if !step.changed => "no change".to_owned(),
         Some(before) => format!("{} -> {} {unit}", before.size, step.size),
         None => format!("{} {unit}", step.size),

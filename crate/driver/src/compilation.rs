@@ -5,7 +5,7 @@ use shaderlens_base::{Diagnostic, Language, Listing, Sources, Span};
 use shaderlens_interface::Reflection;
 use shaderlens_ir::Module;
 
-use crate::{EntryPoint, Override, SourceLanguage, Step, VulkanVersion};
+use crate::{EntryPoint, Override, Replayed, SourceLanguage, Step, VulkanVersion};
 
 /// The part of a compile that found errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +56,8 @@ pub struct Shader {
     pub vulkan: Option<VulkanVersion>,
     /// What was done to it, in order, if the compile was traced.
     pub steps: Vec<Step>,
+    /// What a recipe of mutations did to it, if it is the stage that the request's recipe is for.
+    pub replayed: Option<Replayed>,
     pub(crate) ast: Option<Ast>,
     pub(crate) module: Option<Module>,
     pub(crate) spirv: Option<Vec<u32>>,
@@ -76,16 +78,34 @@ impl Compilation {
 
     /// A short text that is the same for two compiles just when their outputs are, unless there is no output.
     pub fn output_hash(&self) -> Option<String> {
-        // FNV-1a, because links hold the result and so the function can never change.
-        let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
-        let mut add = |byte: u8| hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        let mut hash = LastingHash::default();
         for shader in &self.shaders {
             match shader.spirv() {
-                Some(words) => words.iter().flat_map(|word| word.to_le_bytes()).for_each(&mut add),
-                None => shader.text()?.bytes().for_each(&mut add),
+                Some(words) => words.iter().for_each(|word| hash.add(&word.to_le_bytes())),
+                None => hash.add(shader.text()?.as_bytes()),
             }
         }
-        (!self.has_errors()).then(|| format!("{hash:016x}"))
+        (!self.has_errors()).then(|| hash.finish())
+    }
+}
+
+/// FNV-1a, because links and recipes hold the result and so the function can never change.
+pub(crate) struct LastingHash(u64);
+
+impl Default for LastingHash {
+    fn default() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+}
+
+impl LastingHash {
+    pub fn add(&mut self, bytes: &[u8]) {
+        self.0 =
+            bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    }
+
+    pub fn finish(self) -> String {
+        format!("{:016x}", self.0)
     }
 }
 
@@ -103,6 +123,7 @@ impl Shader {
             inactive: Vec::new(),
             vulkan: None,
             steps: Vec::new(),
+            replayed: None,
             ast: None,
             module: None,
             spirv: None,

@@ -37,7 +37,7 @@ pub fn compile_with(request: &Request, host: Host<'_>) -> Result<Compilation, Re
 pub fn compile_plain(request: &Request, host: Host<'_>) -> Result<Option<Compilation>, RequestError> {
     let plan = request.plan()?;
     let is_plain = request.language()? == SourceLanguage::Glsl
-        && request.options.recipe.is_none()
+        && !request.is_mutated()
         && matches!(request.options.format, None | Some(Format::Spirv | Format::SpirvAsm))
         && !host.verify
         && plan.steps.iter().all(|step| PLAIN_CODE.has(step.pass));
@@ -139,6 +139,11 @@ impl<'a> Driver<'a> {
         let plan = shadertoy_plan.as_ref().unwrap_or(plan);
         let (early, late) = plan.steps.split_at(plan.first_on_ir);
         self.run_steps::<WHOLE>(early, target)?;
+        if WHOLE && self.request.is_mutated() {
+            self.reach::<WHOLE>(Level::Ir)?;
+            self.mutate();
+            self.check(Phase::Output)?;
+        }
         self.run_steps::<WHOLE>(late, target)?;
         self.reach::<WHOLE>(self.level_of(target.format))?;
         for index in 0..self.shaders.len() {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use shaderlens_base::{Dialect, Stage, Version, limits};
 use shaderlens_passes::{Format, GlslVersion, Pass, Plan, Selection, Target};
 
+use crate::Mutating;
 use crate::{SourceLanguage, Specialization, VulkanVersion};
 
 /// The formats that this release writes.
@@ -110,6 +111,8 @@ pub struct Options {
     pub picks_entries: bool,
     /// The JSON of a recipe of mutations, to replay before the passes on the IR.
     pub recipe: Option<Arc<str>>,
+    /// How to make a new recipe, which is then replayed in place of that one.
+    pub mutating: Option<Mutating>,
     /// A named set of passes to add.
     pub preset: Option<String>,
     /// Passes to add.
@@ -165,7 +168,7 @@ impl Request {
         if !FORMATS.contains(&target.format) {
             return Err(RequestError(format!("this release has no format `{}`", target.format)));
         }
-        let Options { preset, skip, pipeline, optimize, constants, recipe, .. } = &self.options;
+        let Options { preset, skip, pipeline, optimize, constants, .. } = &self.options;
         let language = self.language()?;
         let selection = Selection {
             preset: preset.as_deref(),
@@ -175,7 +178,7 @@ impl Request {
             optimize: *optimize,
             has_constants: !constants.is_empty() && language != SourceLanguage::Wgsl,
             starts_as_ir: language != SourceLanguage::Glsl,
-            has_recipe: recipe.is_some(),
+            has_recipe: self.is_mutated(),
         };
         shaderlens_passes::plan(target, &selection).map_err(|error| RequestError(error.0))
     }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostics, Listing, Remark};
 use shaderlens_ir::Module;
+use shaderlens_mutate::Kind;
 use shaderlens_passes::{Level, Pass, with_printed_precision};
 use shaderlens_print as print;
 
@@ -23,6 +24,10 @@ pub enum StepKind {
     Read,
     /// Runs a pass.
     Pass(&'static Pass),
+    /// Applies one record of a recipe, or skips it.
+    Mutation(&'static Kind),
+    /// Applies all the records that are left, once there are too many to keep a module for each.
+    Replay,
     /// Turns the tree into the IR.
     Lower,
     /// Turns the IR into a tree.
@@ -35,6 +40,8 @@ impl StepKind {
         match self {
             Self::Parse => "parse",
             Self::Pass(pass) => pass.name,
+            Self::Mutation(kind) => kind.name,
+            Self::Replay => "replay",
             Self::Lower => "lower",
             Self::Read => "read",
             Self::Lift => "lift",
@@ -49,12 +56,17 @@ impl StepKind {
         }
     }
 
+    /// Whether the step edits what the one before it left, and so has a diff. The others start a new text.
+    pub fn is_edit(self) -> bool {
+        matches!(self, Self::Pass(_) | Self::Mutation(_) | Self::Replay)
+    }
+
     /// What the step leaves behind.
     pub fn level(self) -> Level {
         match self {
             Self::Parse | Self::Lift => Level::Ast,
             Self::Pass(pass) => pass.level(),
-            Self::Read | Self::Lower => Level::Ir,
+            Self::Mutation(_) | Self::Replay | Self::Read | Self::Lower => Level::Ir,
         }
     }
 }
@@ -251,10 +263,9 @@ impl Compilation {
         }
     }
 
-    /// How a pass changed that text, as a unified diff. Other steps have none, since they start a new text.
+    /// How a pass or a mutation changed that text, as a unified diff. Other steps have none, since they start a new text.
     pub fn step_diff(&self, shader: &Shader, step: usize) -> Option<Listing> {
-        let Step { kind: StepKind::Pass(_), changed, .. } = *shader.steps.get(step)? else { return None };
-        if !changed {
+        if !shader.steps.get(step).filter(|step| step.kind.is_edit())?.changed {
             return Some(Listing::default());
         }
         Some(diff(&self.step_text(shader, step.checked_sub(1)?)?, &self.step_text(shader, step)?))

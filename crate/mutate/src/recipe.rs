@@ -127,7 +127,9 @@ impl Recipe {
 
     /// Whether `module` is the one that the recipe was made for.
     pub fn is_for(&self, module: &Module) -> bool {
-        *self.base.0 == *module.to_bytes()
+        let bytes = module.to_bytes();
+        // An earlier release may have written the same module in other bytes.
+        *self.base.0 == *bytes || self.base().is_ok_and(|base| base.to_bytes() == bytes)
     }
 
     /// The module that the recipe was made for. It has no source ranges.

@@ -5,7 +5,8 @@ use shaderlens_driver::{RequestError, stage_of_name};
 use crate::Program;
 
 impl Program {
-    /// The command, for a POSIX shell, that does the same once the files are saved under their names.
+    /// The command, for a POSIX shell, that does the same once the files are saved under their names, and
+    /// a recipe as `recipe.json`.
     pub fn command_line(&self) -> Result<String, RequestError> {
         let options = &self.options;
         let mut line =
@@ -33,6 +34,7 @@ impl Program {
             flag("--glsl-version", options.glsl_version.as_deref());
             flag("--target", options.target.as_deref());
             options.constants.iter().for_each(|constant| flag("--constant", Some(constant)));
+            flag("--recipe", options.recipe.as_ref().map(|_| "recipe.json"));
             flag("--preset", options.preset.as_deref());
             flag("--passes", list(&options.passes).as_deref());
             flag("--skip", list(&options.skip).as_deref());

@@ -62,6 +62,7 @@ impl Options {
             entries: self.entries.clone(),
             picks_entries: false,
             recipe: self.recipe.as_deref().map(Into::into),
+            mutating: None,
             preset: self.preset.clone(),
             passes: self.passes.clone(),
             skip: self.skip.clone(),

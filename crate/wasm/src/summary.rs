@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 use shaderlens_base::{Diagnostic, Listing, Remark};
-use shaderlens_driver::{Compilation, EntryPoint, FREEZE, Level, Override, Pass, Request, Shader, Step};
+use shaderlens_driver::{
+    Compilation, EntryPoint, FREEZE, Level, Override, Pass, Request, Shader, Step, StepKind,
+};
 use shaderlens_share::SourceRange;
 
 use crate::SourceOffsets;
@@ -115,6 +117,8 @@ pub struct StepSummary {
     level: &'static str,
     /// For a pass, why it runs, such as "the target needs it".
     cause: Option<String>,
+    /// For a record of a recipe, what its kind of mutation does. One that changed nothing was skipped.
+    mutation: Option<&'static str>,
     changed: bool,
     milliseconds: f64,
     /// The nodes or instructions before it, unless it makes the first of its level.
@@ -200,9 +204,10 @@ impl StepSummary {
             name: step.kind.name(),
             level: step.kind.level().name(),
             cause: pass.and_then(|pass| cause(pass, &steps[index + 1..], request)),
+            mutation: if let StepKind::Mutation(kind) = step.kind { Some(kind.summary) } else { None },
             changed: step.changed,
             milliseconds: step.time.as_secs_f64() * 1e3,
-            size_before: pass.and(steps[..index].last()).map(|before| before.size),
+            size_before: steps[..index].last().filter(|_| step.kind.is_edit()).map(|before| before.size),
             size_after: step.size,
             remark_count: step.remarks.len() as u32,
         }

@@ -51,6 +51,9 @@ pub struct Reduce {
     pub source: Source,
     #[command(flatten)]
     pub target: Target,
+    /// Shrink this recipe of mutations, or a link's, and leave the shader as it is; {} is then the variant
+    #[arg(long, value_name = "JSON")]
+    pub recipe: Option<PathBuf>,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

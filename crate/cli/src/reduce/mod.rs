@@ -2,6 +2,7 @@
 
 mod arguments;
 mod judge;
+mod recipe;
 mod save;
 
 use std::io::{self, IsTerminal};
@@ -33,7 +34,11 @@ const SHOWN_WORDS: usize = 20;
 pub fn reduce(arguments: &Reduce) -> Result<(), Failure> {
     let mut input = Input::read_keeping_binaries(&arguments.source)?;
     arguments.target.apply(&mut input.link.program.options);
+    input.read_recipe(arguments.recipe.as_deref())?;
     let mut request = whole_request(&input)?;
+    if request.options.recipe.is_some() {
+        return recipe::shrink_recipe(arguments, request, input.is_link);
+    }
     let mut judge = Judge::new(arguments, &mut request)?;
     let is_about_results = matches!(judge, Judge::Command(_) | Judge::BuiltIn(Test::PassChanges(_)));
     let settings = Settings {

@@ -1,8 +1,10 @@
 //! Adding a function from another module.
 
 use serde::{Deserialize, Serialize};
+use shaderlens_base::Span;
 use shaderlens_ir::{Id, Operand, Section};
-use shaderlens_opt::Operands;
+use shaderlens_opt::{Operands, Table};
+use spirv::Capability;
 
 use super::{Effect, Mutate, effect, require};
 use crate::proposer::Proposer;
@@ -19,7 +21,7 @@ pub struct AddFunction {
 
 impl Mutate for AddFunction {
     fn check(&self, variant: &Variant) -> Option<Effect<'_>> {
-        require(variant.has_capability(spirv::Capability::Shader))?;
+        require(variant.has_capability(Capability::Shader))?;
         let (donor, function) = crate::donor::prepare(&self.donor, self.livesafe)?;
         effect(move |variant| {
             let copy = import(variant, &donor, function);
@@ -45,10 +47,10 @@ impl Mutate for AddFunction {
 
 /// Copies `function` with the types and constants of `donor`.
 fn import(variant: &mut Variant, donor: &Variant, function: Id) -> Id {
-    let mut copies = shaderlens_opt::Table::<Option<Id>>::default();
+    let mut copies = Table::<Option<Id>>::default();
     let code = Vec::from_iter([function].into_iter().chain(donor.descendants(function)));
     for &id in &code {
-        let copy = variant.create(donor[id].op, None, &[], shaderlens_base::Span::NONE);
+        let copy = variant.create(donor[id].op, None, &[], Span::NONE);
         copies.set(id, Some(copy));
         let parent = copies.get(donor.home(id)).unwrap_or(Section::Functions.id());
         let last = variant.last(parent);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use shaderlens_ir::{Id, Role};
-use shaderlens_opt::{Inspect, Operands};
+use shaderlens_opt::{Inspect, Operands, Table};
 use spirv::Op;
 
 use super::{Effect, Mutate, effect, require};
@@ -100,7 +100,7 @@ impl Mutate for ReplaceBranchWithExit {
 /// With an edge gone a block can have a new dominator, which an earlier mutation may have moved behind it.
 fn put_dominators_first(variant: &mut Variant, function: Id) {
     let flow = variant.flow(function);
-    let mut is_placed = shaderlens_opt::Table::default();
+    let mut is_placed = Table::default();
     let is_in_order = variant.blocks(function).all(|label| {
         is_placed.set(label, true);
         let dominator = flow.block(label).and_then(|block| flow[block].dominator);

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use shaderlens_base::limits;
 use shaderlens_ir::{Id, Operand, Role};
-use shaderlens_opt::Inspect;
-use spirv::Op;
+use shaderlens_opt::{Inspect, Table};
+use spirv::{Decoration, Op};
 
 use super::{Effect, Mutate, effect, require};
 use crate::proposer::Proposer;
@@ -73,8 +73,8 @@ fn sole_return(variant: &Variant, call: Id, callee: Id) -> Option<Id> {
 
 /// Puts a copy of `code`, which is all of the callee, in front of the block of `call`. Returns what stands for each
 /// original.
-fn copy_body(variant: &mut Variant, call: Id, mut code: Vec<Id>) -> shaderlens_opt::Table<Option<Id>> {
-    let (mut copies, tail) = (shaderlens_opt::Table::default(), variant.home(call));
+fn copy_body(variant: &mut Variant, call: Id, mut code: Vec<Id>) -> Table<Option<Id>> {
+    let (mut copies, tail) = (Table::default(), variant.home(call));
     let head = variant.previous(tail).unwrap_or(tail);
     let mut arguments = Vec::from_iter(variant.operand_ids(call).skip(1)).into_iter();
     code.retain(|&id| {
@@ -115,7 +115,7 @@ fn hoist_variables(variant: &mut Variant, label: Id) {
     let Some(place) = variables.last().and_then(|&last| variant.next(last)) else { return };
     let entry = variant.blocks(variant.home(label)).next().unwrap_or(label);
     for variable in variables {
-        let is_written = variant.decoration(variable, None, spirv::Decoration::NonWritable).is_none();
+        let is_written = variant.decoration(variable, None, Decoration::NonWritable).is_none();
         if let (&[class, Operand::Id(value)], true) = (variant.operands(variable), is_written) {
             variant.set_operands(variable, &[class]);
             variant.store(place, variable, value);

@@ -5,12 +5,11 @@ use shaderlens_ir::Id;
 use shaderlens_opt::Inspect;
 use spirv::{Op, StorageClass};
 
+use super::add_variable::AddGlobalVariable;
 use super::{Effect, Mutate, effect, require};
 use crate::proposer::Proposer;
 use crate::recipe::Ref;
 use crate::variant::{Access, Fact, Slot, Variant};
-
-use super::add_variable::AddGlobalVariable;
 
 /// The place that a record names, and a pointer to a plain value that can be used there.
 fn find_pointer(variant: &Variant, before: Ref, pointer: Ref) -> Option<(Id, Access)> {

@@ -1,5 +1,7 @@
 //! Hiding a constant from the compiler, so that it cannot tell which code is dead.
 
+use std::cmp::Ordering;
+
 use serde::{Deserialize, Serialize};
 use shaderlens_ir::{Id, Number, Operand};
 use shaderlens_opt::Inspect;
@@ -8,11 +10,8 @@ use spirv::{Op, StorageClass};
 use super::{Effect, Mutate, effect, require};
 use crate::proposer::Proposer;
 use crate::recipe::Ref;
-use crate::variant::{Fact, Slot, Use, Variant};
-
-use std::cmp::Ordering;
-
 use crate::uniform::KnownScalar;
+use crate::variant::{Fact, Slot, Use, Variant};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReplaceConstantWithUniform {

@@ -1,7 +1,7 @@
 //! Computing a value in each predecessor of its block, and joining the results with a phi.
 
 use serde::{Deserialize, Serialize};
-use shaderlens_ir::Id;
+use shaderlens_ir::{Id, Marks};
 use shaderlens_opt::branches::end_of_code;
 use shaderlens_opt::{Inspect, Operands};
 use spirv::Op;
@@ -44,7 +44,7 @@ impl Mutate for PropagateInstructionUp {
             }
             variant.rewrite(id, Op::Phi, &incoming);
             // `NoContraction` is about arithmetic, and has gone with it.
-            variant[id].marks.remove(shaderlens_ir::Marks::NO_CONTRACTION);
+            variant[id].marks.remove(Marks::NO_CONTRACTION);
             variant.remove(id);
             variant.insert(label, None, id);
             id
