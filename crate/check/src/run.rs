@@ -138,6 +138,9 @@ impl Run {
         let job = subject.with_modules(compilation, |modules| {
             let job = Job::new(modules, &inputs, &subject.settings())?;
             let is_stale = subject.sample.adjust(modules[0], &job, &mut inputs);
+            let mut known = compilation.known_uniforms().peekable();
+            let is_stale = is_stale || known.peek().is_some();
+            inputs.values.extend(known);
             if is_stale { Job::new(modules, &inputs, &subject.settings()) } else { Ok(job) }
         })?;
         Self::finish(subject, inputs, job)

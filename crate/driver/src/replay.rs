@@ -9,7 +9,7 @@ use shaderlens_passes::Level;
 
 use crate::compilation::LastingHash;
 use crate::compile::Driver;
-use crate::{Request, SourceLanguage, StepKind};
+use crate::{Compilation, Request, SourceLanguage, StepKind};
 
 /// How a new recipe is made.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +35,16 @@ pub struct Replayed {
     pub skipped: usize,
     /// The values that the stage must be run with, if it is to give the results that it gave before.
     pub uniforms: Vec<KnownUniform>,
+}
+
+impl Compilation {
+    /// The names and numbers of the uniforms that the request's recipe takes to be known. With other values, the
+    /// mutated stage may do anything.
+    pub fn known_uniforms(&self) -> impl Iterator<Item = (String, Vec<f64>)> {
+        let known =
+            self.shaders.iter().flat_map(|shader| &shader.replayed).flat_map(|replayed| &replayed.uniforms);
+        known.map(|uniform| (uniform.name.clone(), uniform.values.clone()))
+    }
 }
 
 impl Request {
@@ -76,8 +86,10 @@ impl Driver<'_> {
                 "the module has words whose meaning is not known, so it cannot be mutated".into(),
             ));
         }
-        options.uniforms.iter().try_for_each(|uniform| uniform.check(module))?;
-        let mut recipe = mutate(module, *seed, *steps, options);
+        let uniforms =
+            options.uniforms.iter().map(|uniform| uniform.checked(module)).collect::<Result<_, _>>()?;
+        let options = shaderlens_mutate::Options { uniforms, ..options.clone() };
+        let mut recipe = mutate(module, *seed, *steps, &options);
         recipe.source = self.source_hash(index);
         Ok((index, recipe))
     }

@@ -27,7 +27,7 @@ const MOST_FAILURES: usize = 1000;
 /// What [`mutate`] may use.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// The uniforms whose values the mutations may rely on. One that fails its [check](KnownUniform::check) is not used.
+    /// The uniforms whose values the mutations may rely on. One that fails its [check](KnownUniform::checked) is not used.
     pub uniforms: Vec<KnownUniform>,
     /// The kinds of mutation to leave out.
     pub skipped: Vec<&'static Kind>,

@@ -11,7 +11,7 @@ use crate::Error;
 /// The promise that a uniform has a certain value whenever the shader runs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KnownUniform {
-    /// Its name as OpenGL spells it, such as `lights[2].color` or `Block.member`.
+    /// Its name as OpenGL spells it, such as `lights[2].color` or `Block.member`. The block can be left out.
     pub name: String,
     /// Its numbers column by column, or those of the first elements of an array.
     pub values: Vec<f64>,
@@ -28,9 +28,13 @@ pub(crate) struct KnownScalar {
 }
 
 impl KnownUniform {
-    /// Says what is wrong, unless `module` has this uniform and the numbers suit it.
-    pub fn check(&self, module: &Module) -> Result<(), Error> {
-        self.locate(module).map(drop)
+    /// The same promise under the uniform's full name, if `module` has the uniform and the numbers suit it.
+    pub fn checked(&self, module: &Module) -> Result<Self, Error> {
+        let (variable, _) = self.locate(module)?;
+        let has_instance = module.name(variable).is_some_and(|name| !name.is_empty());
+        let block = uniform_block(module, variable).filter(|_| has_instance).and_then(|ty| module.name(ty));
+        let prefix = block.map(|block| format!("{block}.")).filter(|prefix| !self.name.starts_with(prefix));
+        Ok(Self { name: prefix.unwrap_or_default() + &self.name, values: self.values.clone() })
     }
 
     fn locate(&self, module: &Module) -> Result<(Id, Vec<Part>), Error> {
@@ -92,12 +96,12 @@ fn follow(module: &Module, variable: Id, name: &str) -> Option<Part> {
     let (class, ty) = module.pointee(module[variable].ty.filter(|_| module[variable].op == Op::Variable)?)?;
     // A name that only listings show is not in the module that a recipe carries.
     let behind = |owner: Id| name.strip_prefix(module.name(owner).filter(|_| module[owner].is_name_written)?);
-    let member = |owner| behind(owner)?.strip_prefix('.');
     let path = match class {
         StorageClass::UniformConstant => {
             behind(variable).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))?
         }
-        _ => uniform_block(module, variable).map(|_| member(ty).or(member(variable)).unwrap_or(name))?,
+        _ => uniform_block(module, variable)
+            .map(|_| behind(ty).and_then(|rest| rest.strip_prefix('.')).unwrap_or(name))?,
     };
     let mut part =
         Part { ty, indices: Vec::new(), is_relaxed: module[variable].marks.contains(Marks::RELAXED) };

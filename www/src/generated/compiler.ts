@@ -616,7 +616,11 @@ export type StepSummary = { name: string, level: "ast" | "ir",
 /**
  * For a pass, why it runs, such as "the target needs it".
  */
-cause?: string, changed: boolean, milliseconds: number,
+cause?: string,
+/**
+ * For a record of a recipe, what its kind of mutation does. One that changed nothing was skipped.
+ */
+mutation?: string, changed: boolean, milliseconds: number,
 /**
  * The nodes or instructions before it, unless it makes the first of its level.
  */

@@ -15,6 +15,7 @@ use shaderlens_base::{Diagnostics, Stage};
 use shaderlens_driver::{Compilation, File, Format, Host, Options, Request, Shader, compile_with};
 use shaderlens_interpret::{Arithmetic, Error, ErrorKind, Finding, Invocation, Job, Outcome, Settings};
 use shaderlens_ir::Module;
+use shaderlens_share::PreviewValue;
 
 use crate::arguments::Run;
 use crate::compile::report_diagnostics;
@@ -27,9 +28,10 @@ const SHARES: u32 = 8;
 
 pub fn run(arguments: &Run) -> Result<(), Failure> {
     let mut input = Input::read(&arguments.source)?;
+    input.read_recipe(arguments.recipe.path.as_deref())?;
     let options = &mut input.link.program.options;
     arguments.target.apply(options);
-    if arguments.target.chooses_passes() {
+    if arguments.target.chooses_passes() || options.recipe.is_some() {
         options.to.get_or_insert_with(|| Format::Spirv.name().into());
     }
     let mut request = input.request()?;
@@ -41,6 +43,8 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
         (request.options.format == Some(Format::Glsl)).then(|| read_output(&request, &source)).transpose()?;
     let compilation = reread.as_ref().unwrap_or(&source);
 
+    let known = source.known_uniforms().map(|(name, numbers)| PreviewValue { name, numbers });
+    input.link.preview.values.extend(known);
     let preview = &input.link.preview;
     let stage = compilation.shaders.last().map_or(Stage::Fragment, |shader| shader.language.stage);
     let settings = Settings {
