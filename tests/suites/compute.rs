@@ -19,7 +19,7 @@ fn glslang_suite() -> Suite<'static> {
     Suite::new(corpus::own("compute").into_iter().filter(script::suits_peers))
 }
 
-fn is_right_through_glslang(case: &Case, shaders: &[Shader]) -> Verdict {
+pub fn is_right_through_glslang(case: &Case, shaders: &[Shader]) -> Verdict {
     let has_counters = shaders[0].text.contains("atomic_uint");
     is_right(case, &if has_counters { glslang::compile_relaxed(shaders) } else { glslang::compile(shaders) }?)
 }

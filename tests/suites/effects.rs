@@ -91,7 +91,7 @@ fn expand(form: &str, depth: u32, random: &mut TestRng, text: &mut String) {
     }
 }
 
-fn case(seed: usize) -> Case {
+pub fn case(seed: usize) -> Case {
     let (name, mut text) = (format!("effects.{seed}."), PRELUDE.to_owned());
     expand("    S\n    S\n", 4, &mut passes::random(&name), &mut text);
     Case::new(name, vec![Shader::new(Stage::Fragment, text + POSTLUDE)])

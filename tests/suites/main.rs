@@ -11,6 +11,7 @@ mod interpreter;
 mod judges;
 mod khronos;
 mod layouts;
+mod lift;
 mod limits;
 mod lookups;
 mod optimiser;

@@ -26,7 +26,7 @@ fn optimizing_passes() -> impl Iterator<Item = &'static str> {
 }
 
 /// The passes on the IR in an order that depends on `seed`, with repeats.
-fn shuffled(seed: &str) -> Options {
+pub fn shuffled(seed: &str) -> Options {
     let (all, mut random) = (optimizing_passes().collect::<Vec<_>>(), passes::random(seed));
     let pipeline = (0..all.len() * 3).map(|_| all[random.next_u32() as usize % all.len()].to_owned());
     Options { pipeline: Some(pipeline.collect()), ..compiler::to(Format::Spirv) }
@@ -147,7 +147,7 @@ fn all_glslang_cases_stay_valid() {
 }
 
 /// What a random program leaves in its buffer.
-fn results(modules: &[Vec<u32>]) -> Verdict<BTreeMap<String, Vec<f64>>> {
+pub fn results(modules: &[Vec<u32>]) -> Verdict<BTreeMap<String, Vec<f64>>> {
     let scene = Scene::covering(1, 1).set("seed", &[-3.0]);
     Ok(vulkan::dispatch(&modules[0], &scene, [1; 3])?.values)
 }

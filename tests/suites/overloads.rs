@@ -176,7 +176,7 @@ fn has_memory(language: &Language) -> bool {
 }
 
 /// One shader for each language that has something new.
-fn cases() -> Vec<Case> {
+pub fn cases() -> Vec<Case> {
     let (mut called, mut read, mut cases) = (HashSet::new(), HashSet::new(), Vec::new());
     for (language, enabled) in languages() {
         let mut uses = Uses { language: &language, globals: BTreeSet::new(), statements: String::new() };

@@ -16,7 +16,8 @@ pub fn compile_relaxed(shaders: &[Shader]) -> Verdict<Vec<Vec<u32>>> {
     compile_with(shaders, USUAL_VULKAN, &["-R", "--sdub", "Uniforms", "1", "0", "--sacb", "Counters", "2"])
 }
 
-pub(crate) fn compile_with(shaders: &[Shader], vulkan: &str, options: &[&str]) -> Verdict<Vec<Vec<u32>>> {
+/// Like [`compile`], for the version `vulkan`, such as `1.3`, and with further `options`.
+pub fn compile_with(shaders: &[Shader], vulkan: &str, options: &[&str]) -> Verdict<Vec<Vec<u32>>> {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let mut command = tools::program("glslangValidator");
     command

@@ -1,0 +1,205 @@
+//! SPIR-V from glslang, with and without `spirv-opt -O`, lifts to GLSL that glslang accepts and that gives the same.
+
+use std::collections::BTreeMap;
+
+use shaderlens_base::Extension;
+use shaderlens_driver::{File, Format, GlslVersion, Host, Options, Request, compile_with};
+use shaderlens_judges::corpus::{self, Case};
+use shaderlens_judges::foreign::{self, Build};
+use shaderlens_judges::{Shader, Suite, Verdict, gl, glslang, spirv_opt, tools, vulkan};
+
+use super::judged;
+use crate::optimiser::{self, programs};
+use crate::{compiler, compute, draw, khronos, script};
+
+const BUILDS: [Build; 2] = [Build::Plain, Build::Optimized];
+
+/// The GLSL for `modules`, in `version` or else in Vulkan's dialect.
+fn glsl(modules: &[Vec<u32>], version: Option<GlslVersion>) -> Verdict<Vec<Shader>> {
+    let file =
+        |(index, module): (usize, &Vec<u32>)| File::spirv(format!("{index}.spv"), tools::bytes(module));
+    let options = Options { glsl_version: version, ..compiler::to(Format::Glsl) };
+    let request = Request { files: modules.iter().enumerate().map(file).collect(), options };
+    let compilation =
+        compile_with(&request, Host { verify: true, ..Host::default() }).expect("a sensible request");
+    match compilation.diagnostics.first().filter(|_| compilation.has_errors()) {
+        Some(error) => Err(compiler::describe(&compilation, error)),
+        None => compiler::texts(&compilation),
+    }
+}
+
+pub fn has_results(modules: &[Vec<u32>], expected: &BTreeMap<String, Vec<f64>>) -> Verdict {
+    let found = optimiser::results(modules)?;
+    match expected.iter().find(|&(place, values)| found.get(place) != Some(values)) {
+        Some((place, values)) => {
+            Err(format!("a result changed\n{place} was {values:?}, and is {:?}", found.get(place)))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The cases that fail with `build`, from lines of `NAME BUILD...: REASON`.
+fn misses(build: Build) -> Vec<&'static str> {
+    let entries =
+        include_str!("misses.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let fails = |line: &'static str| {
+        let mut words = line.split_once(": ").expect("a case and a reason").0.split(' ');
+        words.next().filter(|_| words.any(|word| word == format!("{build:?}")))
+    };
+    entries.filter_map(fails).collect()
+}
+
+fn has_known_extensions(case: &Case) -> bool {
+    case.extensions.iter().all(|name| Extension::from_name(name).is_some())
+}
+
+fn glslang_accepts(sample: usize) {
+    for build in BUILDS {
+        for names_extensions in [false, true] {
+            let is_wanted =
+                |case: &Case| has_known_extensions(case) && case.extensions.is_empty() != names_extensions;
+            let cases = Suite::new(corpus::glslang().into_iter().filter(is_wanted)).sample(sample);
+            cases.known_failures(&misses(build)).run(|case| {
+                let ours = glsl(&foreign::modules(case, build)?, None)?;
+                judged(&ours, |ours| glslang::compile_with(ours, &case.vulkan, &[]).map(drop))
+            });
+        }
+    }
+}
+
+#[test]
+fn glslang_accepts_some() {
+    glslang_accepts(4);
+}
+
+#[test]
+#[ignore = "runs glslang on every case"]
+fn glslang_accepts_all() {
+    glslang_accepts(usize::MAX);
+}
+
+#[test]
+fn at_most_one_in_twenty_is_missed() {
+    let plain: Vec<_> = corpus::glslang().into_iter().filter(|case| case.extensions.is_empty()).collect();
+    for misses in BUILDS.map(misses) {
+        let missed = plain.iter().filter(|case| misses.contains(&case.name.as_str())).count();
+        assert!(missed * 20 <= plain.len(), "{missed} of {} are missed", plain.len());
+    }
+}
+
+/// Whatever a module holds, lifting ends in a sound tree or in a message of its own.
+#[test]
+#[ignore = "lifts every module to four versions"]
+fn all_modules_are_lifted_or_refused() {
+    Suite::new(corpus::glslang()).run(|case| {
+        let versions =
+            [None, Some(GlslVersion::Es100), Some(GlslVersion::Es310), Some(GlslVersion::Desktop450)];
+        for modules in Build::ALL.into_iter().filter_map(|build| foreign::modules(case, build).ok()) {
+            let mut refusals = versions.into_iter().filter_map(|version| glsl(&modules, version).err());
+            if let Some(fault) =
+                refusals.find(|message| message.contains("not sound") || message.contains("these operands"))
+            {
+                return Err(fault);
+            }
+        }
+        Ok(())
+    });
+}
+
+/// glslang makes SPIR-V only from ES 3.10 and later, and not from all of that.
+fn conformance_cases_stay_white(sample: usize) {
+    let is_late = |case: &Case| !case.name.starts_with("es2.") && !case.name.starts_with("es3.");
+    Suite::new(khronos::drawn().filter(is_late)).sample(sample).run(|case| {
+        BUILDS.into_iter().filter_map(|build| foreign::modules(case, build).ok()).try_for_each(|modules| {
+            let ours = glsl(&modules, None)?;
+            judged(&ours, |ours| {
+                khronos::is_white(case, |scene| vulkan::draw(&compiler::spirv(ours)?, scene))
+            })
+        })
+    });
+}
+
+#[test]
+fn some_conformance_cases_stay_white() {
+    conformance_cases_stay_white(4);
+}
+
+#[test]
+#[ignore = "runs glslang on hundreds of cases"]
+fn many_conformance_cases_stay_white() {
+    conformance_cases_stay_white(300);
+}
+
+/// Our own SPIR-V is a module like any other, and can come from ES 1.00 and 3.00 too.
+fn own_modules_go_back(sample: usize) {
+    let is_early = |case: &Case| case.name.starts_with("es2.") || case.name.starts_with("es3.");
+    Suite::new(khronos::drawn().filter(is_early)).sample(sample).run(|case| {
+        let modules = compiler::spirv(&case.shaders)?;
+        let version = if case.name.starts_with("es2.") { GlslVersion::Es100 } else { GlslVersion::Es300 };
+        [version, GlslVersion::Desktop330].into_iter().try_for_each(|version| {
+            judged(&glsl(&modules, Some(version))?, |ours| {
+                khronos::is_white(case, |scene| gl::draw(ours, scene))
+            })
+        })
+    });
+}
+
+#[test]
+fn some_own_modules_go_back_to_opengl() {
+    own_modules_go_back(20);
+}
+
+#[test]
+#[ignore = "draws hundreds of cases twice"]
+fn many_own_modules_go_back_to_opengl() {
+    own_modules_go_back(400);
+}
+
+#[test]
+#[ignore = "runs spirv-opt on every program"]
+fn own_pictures_stay_right() {
+    Suite::new(draw::cases().filter(Case::is_valid)).run(|case| {
+        let plain = compiler::spirv(&case.shaders)?;
+        let optimized = plain.iter().map(|module| spirv_opt::optimize(module)).collect::<Verdict<_>>()?;
+        [plain, optimized].iter().try_for_each(|modules| {
+            judged(&glsl(modules, None)?, |ours| {
+                draw::is_right(case, |scene| vulkan::draw(&compiler::spirv(ours)?, scene))
+            })
+        })
+    });
+}
+
+#[test]
+#[ignore = "runs glslang on every program three times"]
+fn own_results_stay_right() {
+    let suits_glslang =
+        |case: &Case| script::suits_peers(case) && !case.shaders[0].text.contains("atomic_uint");
+    Suite::new(corpus::own("compute").into_iter().filter(suits_glslang)).run(|case| {
+        BUILDS.into_iter().try_for_each(|build| {
+            judged(&glsl(&foreign::modules(case, build)?, None)?, |ours| {
+                compute::is_right_through_glslang(case, ours)
+            })
+        })
+    });
+}
+
+fn random_programs_keep_their_results(seeds: std::ops::Range<usize>) {
+    Suite::new(seeds.map(programs::program)).run(|case| {
+        BUILDS.into_iter().try_for_each(|build| {
+            let modules = foreign::modules(case, build)?;
+            let expected = optimiser::results(&modules)?;
+            judged(&glsl(&modules, None)?, |ours| has_results(&compiler::spirv(ours)?, &expected))
+        })
+    });
+}
+
+#[test]
+fn some_random_programs_keep_their_results() {
+    random_programs_keep_their_results(0..2);
+}
+
+#[test]
+#[ignore = "runs glslang and spirv-opt on a hundred programs"]
+fn many_random_programs_keep_their_results() {
+    random_programs_keep_their_results(2..100);
+}
