@@ -18,6 +18,7 @@ mod optimiser;
 mod overloads;
 mod passes;
 mod read;
+mod reducer;
 mod reflection;
 mod scene;
 mod script;

@@ -13,7 +13,7 @@ pub use pass::*;
 pub use support::branches;
 pub use support::calls::{callees_first, remove_uncalled_functions};
 pub use support::copy::Copier;
-pub use support::fold::part as constant_part;
+pub use support::fold::{can_be_constant, filled, part as constant_part};
 pub use support::inspect::{Inspect, is_commutative};
 pub use support::locals::update_entry_points;
 pub use support::memory::{is_chain, pointee, root};

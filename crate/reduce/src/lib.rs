@@ -10,6 +10,7 @@
 
 mod behaviour;
 mod candidate;
+mod module;
 mod reducer;
 mod reference;
 mod search;

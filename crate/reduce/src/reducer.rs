@@ -8,7 +8,7 @@ use shaderlens_interpret::Inputs;
 
 use crate::search::{Attempt, Cursor, Search};
 use crate::study::Study;
-use crate::{Candidate, text};
+use crate::{Candidate, module, text};
 
 /// How often the original is tested, and how often the result is again. A test that differs among those is flaky.
 const OPENING_TESTS: u32 = 2;
@@ -233,6 +233,12 @@ impl Reducer {
 
     /// The names, comments and strings of the user's that the best program still holds.
     pub fn private_words(&self) -> Vec<String> {
-        text::private_words(&self.best)
+        let mut words = match &self.best.read[..] {
+            [] => text::private_words(&self.best),
+            modules => modules.iter().flat_map(|(_, module)| module::debug::private_words(module)).collect(),
+        };
+        let mut seen = FxHashSet::default();
+        words.retain(|word| seen.insert(word.clone()));
+        words
     }
 }

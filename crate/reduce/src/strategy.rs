@@ -5,9 +5,10 @@ use std::ops::Range;
 use shaderlens_driver::SourceLanguage;
 
 use crate::candidate::is_include;
+use crate::module::{self, code, debug, flow, globals, words};
 use crate::study::{Size, Study};
 use crate::text::{self, directive, names, structure};
-use crate::tree::{self, Unused, expression, function, statement, types, variable};
+use crate::tree::{self, expression, function, statement, types, variable};
 use crate::{Candidate, Settings};
 
 /// A part of the search, which runs until none of its strategies finds anything.
@@ -56,6 +57,15 @@ impl Gain {
     }
 }
 
+/// What becomes of that whose last use an edit takes away.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unused {
+    Removed,
+    /// Instructions in blocks are kept, and declarations are removed.
+    Computed,
+    Kept,
+}
+
 /// Makes some of the edits. There is no candidate if they lead nowhere.
 type Make = dyn Fn(&Study, Range<usize>) -> Option<Candidate>;
 
@@ -84,9 +94,11 @@ enum Kind {
     Print,
     Stages,
     Tree(tree::List, Unused),
+    Module(module::List, Unused),
     /// On the tokens of GLSL, or of a language like it.
     Tokens(text::List),
     Lines,
+    Words,
     Names,
 }
 
@@ -108,6 +120,10 @@ const fn singly(activity: &'static str, kind: Kind) -> Strategy {
 
 const fn tree(list: tree::List) -> Kind {
     Kind::Tree(list, Unused::Removed)
+}
+
+const fn module(list: module::List) -> Kind {
+    Kind::Module(list, Unused::Removed)
 }
 
 const STRATEGIES: &[Strategy] = &[
@@ -137,6 +153,27 @@ const STRATEGIES: &[Strategy] = &[
     // The test may be about a declaration, and not about its last use.
     singly("removing last uses", Kind::Tree(statement::remove_any, Unused::Kept)),
     singly("removing last uses", Kind::Tree(expression::simplify, Unused::Kept)),
+    chunked("removing debug information", module(debug::remove_information)),
+    singly("removing entry points", module(globals::remove_entry_points)),
+    chunked("removing what is unused", module(globals::release_unused)),
+    chunked("removing names and decorations", module(debug::remove_annotations)),
+    chunked("removing instructions", module(code::remove_effects)),
+    chunked("removing branches and loops", module(flow::skip_constructs)),
+    chunked("replacing values by constants", module(code::replace_by_zero)),
+    singly("unwrapping branches and loops", module(flow::unwrap)),
+    chunked("joining blocks", module(flow::join_blocks)),
+    chunked("replacing values by constants", module(code::replace_by_one)),
+    singly("optimising", module(code::optimize)),
+    singly("replacing values by others", module(code::hoist)),
+    chunked("removing parameters", module(globals::remove_parameters)),
+    chunked("removing members", module(globals::remove_members)),
+    chunked("removing initialisers", module(globals::remove_initializers)),
+    chunked("simplifying constants", module(code::simplify_operands)),
+    chunked("removing capabilities", module(globals::remove_capabilities)),
+    chunked("removing last uses", Kind::Module(code::remove_effects, Unused::Computed)),
+    chunked("removing last uses", Kind::Module(code::replace_by_zero, Unused::Computed)),
+    chunked("removing last uses", Kind::Module(code::remove_effects, Unused::Kept)),
+    chunked("removing instructions", Kind::Words),
     chunked("removing comments", Kind::Tokens(structure::remove_comments)),
     singly("inlining included files", Kind::Tokens(directive::inline_includes)),
     chunked("deciding conditionals", Kind::Tokens(directive::decide_conditionals)),
@@ -153,21 +190,25 @@ const STRATEGIES: &[Strategy] = &[
     chunked("removing white space", Kind::Tokens(structure::tidy)),
 ];
 
-const NAMES: &[Strategy] = &[Strategy { gain: Gain::Anonymous, ..chunked("replacing names", Kind::Names) }];
+const NAMES: &[Strategy] = &[
+    Strategy { gain: Gain::Anonymous, ..chunked("replacing names", Kind::Names) },
+    Strategy { gain: Gain::Anonymous, ..singly("replacing names", module(debug::rename_entry_point)) },
+];
 
 impl Strategy {
     pub fn list(&self, best: &Study, settings: &Settings, phase: Phase) -> Edits {
-        let is_valid_phase = phase == Phase::Valid;
-        let is_printed = best.is_printed && is_valid_phase;
+        let is_printed = best.is_printed && phase != Phase::Invalid;
         let has_tokens = best.language != SourceLanguage::Spirv;
         match self.kind {
-            Kind::Print if is_valid_phase && !is_printed => {
-                Edits::new(vec![()], |study, _| tree::print(study))
+            Kind::Print if phase == Phase::Valid && !is_printed => {
+                Edits::new(vec![()], |study, _| tree::print(study).or_else(|| module::print(study)))
             }
             Kind::Stages if settings.drops_stages => stages(best),
-            Kind::Tree(list, unused) if is_printed && has_tokens => tree::edits(best, settings, list, unused),
+            Kind::Tree(list, unused) if is_printed => tree::edits(best, settings, list, unused),
+            Kind::Module(list, unused) if is_printed => module::edits(best, list, unused),
             Kind::Tokens(list) if !is_printed && has_tokens => text::edits(best, list),
             Kind::Lines if !is_printed => text::edits(best, structure::remove_lines),
+            Kind::Words if !is_printed => words::edits(best),
             Kind::Names if has_tokens => names::edits(best),
             _ => Edits::none(),
         }

@@ -44,6 +44,8 @@ pub(crate) struct Study {
     pub is_printed: bool,
     /// The program checked, with no pass run.
     pub compilation: Option<Compilation>,
+    /// The modules of SPIR-V files, each with the position of its file.
+    pub read: Vec<(usize, Module)>,
     errors: Errors,
     /// What it does on the inputs, if there are some and it can run.
     behaviour: Option<Behaviour>,
@@ -98,16 +100,31 @@ impl Study {
     }
 
     fn checked(candidate: Candidate, language: SourceLanguage, size: Size, is_printed: bool) -> Self {
-        let compilation = check(&candidate.request);
-        let failure = compilation.as_ref().map_or(Some(driver::Phase::Compile), |checked| checked.failure);
-        let errors = Errors::None;
-        let mut study = Self { candidate, language, size, is_printed, compilation, errors, behaviour: None };
-        study.errors = match failure {
-            None => Errors::None,
-            Some(driver::Phase::Compile) => Errors::Compiling(study.count(Severity::Error)),
-            Some(_) => Errors::Linking(study.count(Severity::Error)),
-        };
+        let (compilation, read, errors, behaviour) = (None, Vec::new(), Errors::None, None);
+        let mut study = Self { candidate, language, size, is_printed, compilation, read, errors, behaviour };
+        study.errors = if language == SourceLanguage::Spirv { study.read_modules() } else { study.check() };
         study
+    }
+
+    fn check(&mut self) -> Errors {
+        let Request { files, options } = self.candidate.request.clone();
+        let options = Options { format: None, picks_entries: true, ..options };
+        self.compilation = driver::compile(&Request { files, options }).ok();
+        match self.compilation.as_ref().map_or(Some(driver::Phase::Compile), |checked| checked.failure) {
+            None => Errors::None,
+            Some(driver::Phase::Compile) => Errors::Compiling(self.count(Severity::Error)),
+            Some(_) => Errors::Linking(self.count(Severity::Error)),
+        }
+    }
+
+    fn read_modules(&mut self) -> Errors {
+        let read = |(index, file): (usize, &File)| match &file.binary {
+            Some(bytes) => Some((index, shaderlens_read::binary(bytes).ok()?)),
+            None => Some((index, shaderlens_read::text(&file.text, 1, &mut Default::default())?)),
+        };
+        let modules: Option<_> = self.candidate.request.files.iter().enumerate().map(read).collect();
+        self.read = modules.unwrap_or_default();
+        if self.read.is_empty() { Errors::Compiling(1) } else { Errors::None }
     }
 
     fn observe(&mut self, settings: &Settings, earlier: Option<&Behaviour>) {
@@ -137,12 +154,12 @@ impl Study {
     /// The stages as the interpreter takes them, if the program is valid.
     pub fn modules(&self) -> Option<Vec<Module>> {
         let lower = |(_, tree)| shaderlens_lower::lower(tree, &Default::default(), &mut Default::default());
-        let modules: Option<Vec<_>> = self.trees().map(lower).collect();
+        let shaders = self.compilation.iter().flat_map(|compilation| &compilation.shaders);
+        let modules: Option<Vec<_>> = match self.language {
+            SourceLanguage::Glsl => self.trees().map(lower).collect(),
+            SourceLanguage::Spirv => Some(self.read.iter().map(|(_, module)| module.clone()).collect()),
+            SourceLanguage::Wgsl => shaders.map(|shader| shader.module().cloned()).collect(),
+        };
         modules.filter(|modules| self.errors == Errors::None && !modules.is_empty())
     }
-}
-
-fn check(request: &Request) -> Option<Compilation> {
-    let options = Options { format: None, ..request.options.clone() };
-    driver::compile(&Request { files: request.files.clone(), options }).ok()
 }

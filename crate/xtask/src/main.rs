@@ -119,7 +119,7 @@ fn bench(tables: &[&str]) -> Result<()> {
     if wants("wasm") || wants("preview") {
         wasm::build(Profile::Release)?;
     }
-    if wants("process") || wants("memory") {
+    if wants("process") || wants("memory") || wants("reducer") {
         cargo().args(["build", "--release", "--package", "shaderlens"]).run()?;
     }
     cargo()

@@ -8,6 +8,7 @@ mod interpreter;
 mod optimizer;
 mod presets;
 mod process;
+mod reducer;
 mod scaling;
 mod stages;
 mod table;
@@ -21,7 +22,7 @@ use crate::workload::Workloads;
 
 type Measure = fn(&Workloads);
 
-const TABLES: [(&str, Measure); 10] = [
+const TABLES: [(&str, Measure); 11] = [
     ("compile", in_process::print),
     ("optimiser", |_| optimizer::print()),
     ("presets", presets::print),
@@ -30,6 +31,7 @@ const TABLES: [(&str, Measure); 10] = [
     ("wasm", wasm::print),
     ("interpreter", |_| interpreter::print()),
     ("preview", |_| interpreter::print_wasm()),
+    ("reducer", |_| reducer::print()),
     ("stages", stages::print),
     ("scaling", |_| scaling::print()),
 ];

@@ -26,20 +26,25 @@ fn measure_both(shader: &Shader, is_gl: bool, measure: impl Fn(&dyn Fn() -> Comm
         command.args(options).arg(&input).arg("-o").arg(&output);
         command
     };
-    let binary =
-        own_path().with_file_name(Path::new("shaderlens").with_extension(env::consts::EXE_EXTENSION));
     let options: &[&str] = if is_gl { &["-V", "--aml", "--amb", "-R"] } else { &["-V", "--aml", "--amb"] };
     [
-        measure(&|| with_files(Command::new(&binary), &["compile", "--to", "spirv"])),
+        measure(&|| with_files(shaderlens(), &["compile", "--to", "spirv"])),
         measure(&|| with_files(tools::program("glslang"), options)),
     ]
+}
+
+/// Our command, which is built beside this program.
+pub fn shaderlens() -> Command {
+    Command::new(
+        own_path().with_file_name(Path::new("shaderlens").with_extension(env::consts::EXE_EXTENSION)),
+    )
 }
 
 fn own_path() -> std::path::PathBuf {
     env::current_exe().expect("this program's path")
 }
 
-fn run(command: &mut Command) -> Vec<u8> {
+pub fn run(command: &mut Command) -> Vec<u8> {
     tools::run(command).unwrap_or_else(|message| panic!("{command:?} failed: {message}"))
 }
 
@@ -86,5 +91,19 @@ fn peak_bytes_of_children() -> f64 {
 
 #[cfg(not(unix))]
 fn peak_bytes_of_children() -> f64 {
+    f64::NAN
+}
+
+/// The processor's seconds that all finished children took, with their own children.
+#[cfg(unix)]
+pub fn time_of_children() -> f64 {
+    use nix::sys::resource::{UsageWho, getrusage};
+    use nix::sys::time::TimeValLike;
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).expect("resource usage");
+    (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6
+}
+
+#[cfg(not(unix))]
+pub fn time_of_children() -> f64 {
     f64::NAN
 }

@@ -50,10 +50,11 @@ pub fn inline_includes(source: &Source<'_>) -> Vec<Edit> {
     edits
 }
 
-/// Offers to remove each directive that is not part of a conditional.
+/// Offers to remove each directive that is not part of a conditional. The version says what language this is.
 pub fn remove(source: &Source<'_>) -> Vec<Edit> {
-    let is_conditional = |word: &str| word.starts_with("if") || matches!(word, "elif" | "else" | "endif");
-    let lone = source.lexed.directives.iter().rev().filter(|directive| !is_conditional(word_of(directive)));
+    let is_kept =
+        |word: &str| word.starts_with("if") || matches!(word, "elif" | "else" | "endif" | "version");
+    let lone = source.lexed.directives.iter().rev().filter(|directive| !is_kept(word_of(directive)));
     lone.map(|directive| vec![source.removal(range_of(directive))]).collect()
 }
 

@@ -84,9 +84,9 @@ pub(crate) fn edits(study: &Study) -> Edits {
     to_edits(edits)
 }
 
-/// The names, comments, strings and free-form directives that are left, each once.
+/// The names, comments, strings and free-form directives that are left.
 pub(crate) fn private_words(study: &Study) -> Vec<String> {
-    let (mut words, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut words = Vec::new();
     for lexed in lex(study) {
         let strings = lexed.tokens().filter(|token| token.shape == Shape::String);
         let tokens =
@@ -95,7 +95,7 @@ pub(crate) fn private_words(study: &Study) -> Vec<String> {
             lexed.directives.iter().filter(|directive| matches!(word_of(directive), "pragma" | "error"));
         let texts =
             tokens.map(|token| token.text).chain(free.map(|directive| &lexed.text()[range_of(directive)]));
-        words.extend(texts.filter(|&text| seen.insert(text)).map(str::to_owned));
+        words.extend(texts.map(str::to_owned));
     }
     words
 }

@@ -20,7 +20,13 @@ pub fn remove_comments(source: &Source<'_>) -> Vec<Edit> {
 }
 
 pub fn remove_lines(source: &Source<'_>) -> Vec<Edit> {
-    lines(source.text).into_iter().rev().map(|line| vec![source.replacement(line, "")]).collect()
+    let is_free = |line: &Range<usize>| !source.text[line.clone()].starts_with("#version");
+    lines(source.text)
+        .into_iter()
+        .rev()
+        .filter(is_free)
+        .map(|line| vec![source.replacement(line, "")])
+        .collect()
 }
 
 fn lines(text: &str) -> Vec<Range<usize>> {
@@ -44,9 +50,9 @@ fn units<'a>(code: &'a [Token<'a>]) -> Vec<Unit<'a>> {
     let (mut all, mut open, mut start, mut parentheses) = (Vec::new(), Vec::new(), 0, 0_usize);
     for (position, token) in code.iter().enumerate() {
         let next = code.get(position + 1).map_or("", |next| next.text);
+        parentheses =
+            (parentheses + usize::from(token.text == "(")).saturating_sub(usize::from(token.text == ")"));
         let ends = match token.text {
-            "(" => (parentheses += 1, false).1,
-            ")" => (parentheses = parentheses.saturating_sub(1), false).1,
             ";" => parentheses == 0 && next != "else",
             "{" => {
                 open.push((start, position));
@@ -104,7 +110,12 @@ pub fn remove_declarations(source: &Source<'_>) -> Vec<Edit> {
 
 /// The code, and what each directive holds after its word.
 fn runs<'a>(lexed: &'a Lexed<'a>) -> impl Iterator<Item = &'a [Token<'a>]> {
-    let directives = lexed.directives.iter().rev().filter_map(|directive| directive.get(2..));
+    let directives = lexed
+        .directives
+        .iter()
+        .rev()
+        .filter(|directive| word_of(directive) != "version")
+        .filter_map(|directive| directive.get(2..));
     [&lexed.code[..]].into_iter().chain(directives)
 }
 
@@ -183,7 +194,7 @@ pub fn remove_tokens(source: &Source<'_>) -> Vec<Edit> {
     edits
 }
 
-/// Offers to take from each line the white space at its end, and the indentation that it no longer needs.
+/// Offers to remove the white space that other edits have left where none belongs, and to end the last line.
 pub fn tidy(source: &Source<'_>) -> Vec<Edit> {
     let (mut code, mut depth, mut edits) = (source.lexed.code.iter().peekable(), 0_usize, Vec::new());
     for line in lines(source.text) {
@@ -202,6 +213,16 @@ pub fn tidy(source: &Source<'_>) -> Vec<Edit> {
                 source.replacement(line.start + text.trim_end().len()..line.start + text.len(), ""),
             ]);
         }
+    }
+    for pair in source.lexed.code.windows(2) {
+        let gap = pair[0].end()..pair[1].start;
+        let is_tight = matches!(pair[0].text, "(" | "[") || matches!(pair[1].text, ";" | "," | ")" | "]");
+        if is_tight && !gap.is_empty() && source.text[gap.clone()].trim().is_empty() {
+            edits.push(vec![source.replacement(gap, "")]);
+        }
+    }
+    if !source.text.is_empty() && !source.text.ends_with('\n') {
+        edits.push(vec![source.replacement(source.text.len()..source.text.len(), "\n")]);
     }
     edits
 }

@@ -119,5 +119,7 @@ pub fn weight(text: &str) -> usize {
         _ => 2,
     };
     let lexed = Lexed::new(text);
-    lexed.tokens().map(of_token).sum::<usize>() + lexed.comments.len()
+    lexed.tokens().map(of_token).sum::<usize>()
+        + lexed.comments.len()
+        + usize::from(!text.is_empty() && !text.ends_with('\n'))
 }

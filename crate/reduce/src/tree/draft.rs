@@ -6,8 +6,9 @@ use shaderlens_ast::{Ast, Expr, ExprId, ExprKind, StmtId, StmtKind, VariableId};
 use shaderlens_base::{Id, List};
 use shaderlens_types::{Type, Value};
 
+use super::body_of;
 use super::usage::Usage;
-use super::{Unused, body_of};
+use crate::strategy::Unused;
 
 pub struct Draft {
     ast: Ast,

@@ -16,7 +16,7 @@ use shaderlens_driver::File;
 use shaderlens_types::Value;
 
 use crate::behaviour::{self, Values};
-use crate::strategy::Edits;
+use crate::strategy::{Edits, Unused};
 use crate::study::Study;
 use crate::{Candidate, Settings};
 use draft::Draft;
@@ -24,13 +24,6 @@ pub use usage::release_unused;
 
 /// Offers the edits that it sees in one stage.
 pub type List = fn(&Ast, &mut Offers<'_>);
-
-/// What becomes of the declarations whose last use an edit takes away.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Unused {
-    Removed,
-    Kept,
-}
 
 struct Edit {
     /// The position of the stage's file, or `None` for every stage.

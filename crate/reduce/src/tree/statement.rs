@@ -2,7 +2,7 @@
 
 use std::ops::RangeBounds;
 
-use shaderlens_ast::{Arm, Ast, ExprId, ExprKind, Loop, StmtId, StmtKind, VariableId};
+use shaderlens_ast::{Arm, Ast, Condition, ExprId, ExprKind, Loop, StmtId, StmtKind, VariableId};
 use shaderlens_types::{Storage, UnaryOp};
 
 use super::{Draft, Offers, all_stmts, body_of};
@@ -122,6 +122,13 @@ fn unwrap_loop(offers: &mut Offers<'_>, stmt: StmtId, header: Loop) {
         let body: Vec<_> = header.init.into_iter().chain(body_of(draft, header.body).to_vec()).collect();
         draft.splice(stmt, &body);
     });
+    if let Some(Condition::Expr(condition)) = header.condition {
+        offers.offer(move |draft| {
+            let span = draft[condition].span;
+            let test = draft.build(span).evaluate(condition);
+            draft.splice(stmt, &Vec::from_iter(header.init.into_iter().chain([test])));
+        });
+    }
     for header in
         [Loop { step: None, ..header }, Loop { condition: None, ..header }, Loop { hint: None, ..header }]
     {

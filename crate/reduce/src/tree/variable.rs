@@ -1,8 +1,8 @@
 //! Inlining and merging variables, and removing their qualifiers.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderlens_ast::{Ast, ExprId, ExprKind, Qualifiers, StmtId, StmtKind, VariableId};
-use shaderlens_types::{Direction, Flags, Storage};
+use shaderlens_ast::{Ast, ExprId, ExprKind, LayoutKey, Qualifiers, StmtId, StmtKind, VariableId};
+use shaderlens_types::{Direction, Storage};
 
 use super::{Draft, Offers, all_exprs, all_stmts, body_of, exprs_in, own_exprs};
 
@@ -194,13 +194,18 @@ pub fn remove_qualifiers(ast: &Ast, offers: &mut Offers<'_>) {
 
 fn removals(ast: &Ast, qualifiers: Qualifiers) -> Vec<Removal> {
     let mut all: Vec<Removal> = Vec::new();
-    for key in ast[qualifiers.layout].iter().map(|entry| entry.key) {
+    // Other compilers for Vulkan do not assign these as we do.
+    let is_required = |key| {
+        matches!(key, LayoutKey::Location | LayoutKey::Binding | LayoutKey::PushConstant)
+            && ast.language.version.at_least(310, 140)
+    };
+    for key in ast[qualifiers.layout].iter().map(|entry| entry.key).filter(|&key| !is_required(key)) {
         all.push(Box::new(move |ast, old| Qualifiers {
             layout: ast.layout_with(old.layout, key, None),
             ..old
         }));
     }
-    for flag in qualifiers.flags.iter().filter(|&flag| flag != Flags::empty()) {
+    for flag in qualifiers.flags.iter() {
         all.push(Box::new(move |_, old| Qualifiers { flags: old.flags - flag, ..old }));
     }
     if qualifiers.precision_is_written {
