@@ -44,8 +44,14 @@ describe("axe finds nothing", () => {
         };
 
         await page.paste(SHADER);
+        await page.startHelp();
         await page.editor.getByText("gain").last().click();
+        await page.press("ControlOrMeta+i");
+        await page.page.locator(".hover").waitFor();
         await look("the source");
+        await page.press("Control+Space");
+        await page.page.locator(".cm-tooltip-autocomplete").waitFor();
+        await look("the suggestions", ".editor");
         for (const menu of ["Examples", "File", "Options", "Share", "Add a file"]) {
           await page.click(menu);
           if (menu === "Share") await page.page.getByRole("textbox", { name: "Note" }).fill("Look.");

@@ -11,6 +11,8 @@ import "./links";
 import "./worker";
 import "./large";
 import "./layout";
+import "./assist";
 import "./finding";
 import "./offline";
 import "./access";
+import "./memory";

@@ -41,17 +41,25 @@ describe("files", () => {
 
   test("can be chosen, and one that is not text changes nothing", async () => {
     const page = await visit();
-    await page.click("File");
-    const chooser = page.page.waitForEvent("filechooser");
-    await page.click(/^Open files/);
-    await (
-      await chooser
-    ).setFiles({ name: "chosen.vert", mimeType: "text/plain", buffer: Buffer.from(VERTEX) });
+    await page.openFile("chosen.vert", Buffer.from(VERTEX));
     await page.rows(page.output, "OpEntryPoint Vertex").waitFor();
 
-    await page.drop([{ name: "module.spv", text: "\x03\x02\x23\x07\0\0" }]);
-    await page.notices.getByText("module.spv is not UTF-8 text").waitFor();
+    await page.drop([{ name: "program.exe", text: "MZ\0\0" }]);
+    await page.notices.getByText("program.exe is neither text nor SPIR-V").waitFor();
     assert.equal(await page.source(), VERTEX);
+  });
+
+  test("in UTF-16 with a byte-order mark open as they do on the command line", async () => {
+    const page = await visit();
+    const text = `${VERTEX}// größe 🙂`;
+    const little = Buffer.from(`\uFEFF${text}`, "utf16le");
+    for (const [name, buffer] of [
+      ["little.vert", little],
+      ["big.vert", Buffer.from(little).swap16()],
+    ] as const) {
+      await page.openFile(name, buffer);
+      assert.deepEqual([await page.source(), await page.problems()], [text, []]);
+    }
   });
 
   test("can be added, renamed, removed and brought back, each with its own undo", async () => {
@@ -85,17 +93,21 @@ describe("files", () => {
     assert.equal(String(await download(page, "lamp.frag.spvasm")), await page.copyOutput());
   });
 
-  test("markup in names, comments and messages stays text, here and through a link", async () => {
+  test("markup in names, comments, notes and messages stays text, here and through a link", async () => {
     const markup = "<img src=x onerror=alert(1)><b>bold";
     const sender = await visit();
     await sender.drop([{ name: `${markup}.frag`, text: fragment(`// ${markup}\ncolor = vec4(x);`) }]);
     await sender.click("GLSL", "tab");
     await sender.rows(sender.output, markup).waitFor();
+    await sender.paste(`// ${markup}\nconst int known = 1;\nconst int other = known;\n`);
+    assert.ok((await (await sender.hoverCard("known")).innerText()).includes(markup));
+    await sender.setNote(markup);
     await sender.type(`#error \`${markup}\` ${markup}`);
 
     for (const page of [sender, await visit(await sender.share())]) {
       assert.deepEqual(await page.fileNames(), [`${markup}.frag`]);
       assert.ok((await page.problems()).join().includes(markup));
+      await page.page.getByRole("complementary", { name: "Note" }).getByText(markup).waitFor();
       await page.editor.focus();
       await page.press("F8");
       await page.page.locator(".cm-tooltip", { hasText: markup }).waitFor();

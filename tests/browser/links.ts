@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
 import { deflateSync } from "node:zlib";
@@ -70,6 +72,34 @@ describe("a link", () => {
     const page = await visit(linkTo({ program: PROGRAM, compiler: "0.0.1", hash: "0123456789abcdef" }));
     await page.notices.getByText(/output differs.*0\.0\.1/).waitFor();
     assert.equal(await page.source(), SHADER);
+  });
+
+  test("that is too long says so, and as a file opens here and on the command line, with its note", async () => {
+    const sender = await visit();
+    await sender.setNote("Look at\nthe end.");
+    const tooLong = sender.page.getByRole("alert").getByText("too long");
+    await sender.click("Share");
+    await sender.page.getByText(/in [\d,]+ characters/).waitFor();
+    assert.equal(await tooLong.count(), 0);
+    await sender.press("Escape");
+
+    await sender.paste(`${SHADER}/*\n${randomBytes(7_000).toString("hex").replace(/.{70}/g, "$&\n")}*/`);
+    await sender.click("Share");
+    await tooLong.waitFor();
+    const started = sender.page.waitForEvent("download");
+    await sender.click("Download the link");
+    const file = await started;
+    await sender.press("Escape");
+
+    const reader = await visit();
+    await reader.openFile(file.suggestedFilename(), readFileSync(await file.path()));
+    await reader.page.getByText("Note in this link").waitFor();
+    assert.equal(await reader.page.locator(".link-note p").innerText(), "Look at\nthe end.");
+    assert.equal(await reader.copyOutput(), await sender.copyOutput());
+    assert.equal(shaderlens("compile", await file.path(), "--to", "spirv-asm"), await reader.copyOutput());
+
+    await reader.openFile("cut.txt", readFileSync(await file.path()).subarray(0, 4_000));
+    await reader.notices.getByText(/cut\.txt cannot be opened.*cut short/).waitFor();
   });
 
   test("that was cut short says so, and the page still opens", async () => {

@@ -38,6 +38,7 @@ describe("after one visit", () => {
     await page.passes.getByText(/^Same results/).waitFor();
     await page.rows(page.output, "OpCapability").hover();
     await page.output.getByText("Declares a feature").waitFor();
+    await page.hoverCard("x");
     await page.click("Flow", "tab");
     await page.page.locator(".block").first().waitFor();
   });

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use shaderlens_base::limits;
 use shaderlens_driver::{Host, Request, stage_of_name};
 use shaderlens_mutate::Recipe;
-use shaderlens_share::{File, Link, LinkError, Program, decode, is_binary, is_link, text_of};
+use shaderlens_share::{File, Link, LinkError, Program, decode, holds_link, is_binary, is_link, text_of};
 
 use crate::arguments::Source;
 use crate::failure::Failure;
@@ -130,12 +130,6 @@ fn read_argument(path: &Path, source: &Source) -> Result<Argument, Failure> {
         File { name: name.into_owned(), text, role: needs_role.then(|| "shader".into()) },
         binary,
     ))
-}
-
-/// Whether a file starts with a link, as one does that was too long for a command line. No shader can start so.
-fn holds_link(text: &str) -> bool {
-    let text = text.trim_start();
-    ["http://", "https://", "file://", "#1."].iter().any(|start| text.starts_with(start))
 }
 
 fn open_link(text: &str) -> Result<Argument, Failure> {

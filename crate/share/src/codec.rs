@@ -72,6 +72,13 @@ pub fn is_link(text: &str) -> bool {
         || text.trim_start().split_once('#').is_some_and(has_fragment) && split(text).is_some()
 }
 
+/// Whether a file starts with a link, as one does that was too long for a command line or a bug tracker.
+/// No shader can start so.
+pub fn holds_link(text: &str) -> bool {
+    let text = text.trim_start();
+    ["http://", "https://", "file://", "#1."].iter().any(|start| text.starts_with(start))
+}
+
 /// Opens a whole URL, or its fragment with or without the `#`.
 pub fn decode(text: &str) -> Result<Link, LinkError> {
     let (format, payload) = split(text).ok_or(LinkError::NotALink)?;

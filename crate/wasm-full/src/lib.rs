@@ -1,5 +1,6 @@
 //! All of shaderlens but naga, as the page calls it, in a module that loads on demand.
 
+mod assist;
 mod compiled;
 mod inspect;
 mod marks;
@@ -35,6 +36,12 @@ pub fn new_compiler() -> Compiler {
 #[wasm_bindgen(js_name = readFile, unchecked_return_type = "File")]
 pub fn read_file(name: &str, bytes: &[u8]) -> Result<JsValue, JsError> {
     to_js(&File::from_bytes(name, bytes).map_err(|message| JsError::new(&message))?)
+}
+
+/// Whether a file's text is a link, and not a shader.
+#[wasm_bindgen(js_name = holdsLink)]
+pub fn holds_link(text: &str) -> bool {
+    shaderlens_share::holds_link(text)
 }
 
 /// The fragment for `link`, without the `#`. Throws an `Error` in plain words when it is too large.

@@ -78,6 +78,21 @@ export class Playground {
     return this.editor.getByText(text, { exact: true });
   }
 
+  /** Waits for the editor's help, which is fetched when the editor is first used. */
+  async startHelp(): Promise<void> {
+    await this.editor.focus();
+    await this.page.locator(".cm-content[aria-autocomplete]").waitFor();
+  }
+
+  /** The card that shows when the mouse rests on the last token that reads `text`. */
+  async hoverCard(text: string): Promise<Locator> {
+    await this.startHelp();
+    await this.word(text).last().hover();
+    const card = this.page.locator(".hover");
+    await card.waitFor();
+    return card;
+  }
+
   /** The rows of a pane's list that exist now. */
   rows(pane: Locator, hasText: string | RegExp = ""): Locator {
     return pane.locator(".rows .row", { hasText });
@@ -128,6 +143,16 @@ export class Playground {
     await this.settle();
   }
 
+  /** Opens a file through the browser's chooser, and waits for what the page says to that. */
+  async openFile(name: string, buffer: Buffer): Promise<void> {
+    await this.click("File");
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.click(/^Open files/);
+    await (await chooser).setFiles({ name, mimeType: "application/octet-stream", buffer });
+    await this.notices.getByText(name).waitFor();
+    await this.settle();
+  }
+
   /** Drops files on the editor, and waits for what the page says to that. */
   async drop(files: TextFile[]): Promise<void> {
     await this.editor.evaluate((editor, dropped) => {
@@ -146,6 +171,12 @@ export class Playground {
     await this.page.evaluate(() => navigator.clipboard.writeText(""));
     await this.click("Copy the output");
     return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  async setNote(text: string): Promise<void> {
+    await this.click("Share");
+    await this.page.getByRole("textbox", { name: "Note" }).fill(text);
+    await this.press("Escape");
   }
 
   async share(): Promise<string> {

@@ -38,18 +38,20 @@ export async function serve(outDir = path.join(ROOT, "dist")): Promise<Server> {
   return { url: server.resolvedUrls?.local[0] ?? "", close: () => server.close() };
 }
 
-function findChromium(): string {
+/** The browser that `variable` names, or else the first of `names` on PATH. */
+export function findBrowser(variable: string, names: readonly string[]): string {
   const folders = process.env.PATH?.split(path.delimiter) ?? [];
-  const onPath = BROWSER_NAMES.flatMap((name) => folders.map((folder) => path.join(folder, name)));
-  const found = process.env.CHROMIUM ?? onPath.find((candidate) => existsSync(candidate));
-  if (!found) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to a browser's path.");
+  const onPath = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  const found = process.env[variable] ?? onPath.find((candidate) => existsSync(candidate));
+  if (!found)
+    throw new Error(`${names[0] ?? ""} is not on PATH. Install it, or set ${variable} to its path.`);
   return found;
 }
 
 export async function openSite(): Promise<Site> {
   const server = await serve();
   const browser = await chromium.launch({
-    executablePath: findChromium(),
+    executablePath: findBrowser("CHROMIUM", BROWSER_NAMES),
     // WebGL in software, so that every machine has it and gives the same answers.
     args: [
       "--enable-unsafe-swiftshader",

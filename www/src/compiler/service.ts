@@ -115,6 +115,10 @@ export class Service {
   }
 
   /** The file that holds `bytes`, a SPIR-V binary as its assembly. */
+  holdsLink(text: string): boolean {
+    return full().holdsLink(text);
+  }
+
   readFile(name: string, bytes: Uint8Array): File {
     return full().readFile(name, bytes);
   }

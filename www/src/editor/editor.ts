@@ -2,6 +2,7 @@
 
 import { type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { openSearchPanel } from "@codemirror/search";
+import { Compartment, type Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { computed, effect, signal } from "@preact/signals";
 import { h, render } from "preact";
@@ -28,12 +29,33 @@ const fresh = computed(() => {
   return isCurrent ? latest.value : undefined;
 });
 
+/** It holds the help from `assist/`, once that has been fetched. */
+const assistSlot = new Compartment();
+const assist = signal<Extension | undefined>(undefined);
+
 export const editorHost = Object.assign(document.createElement("div"), { className: "editor" });
 const view = createEditor(
   editorHost,
-  [pointer, litMarks.extension, remarkMarks.extension, inactiveMarks.extension],
+  [pointer, assistSlot.of([]), litMarks.extension, remarkMarks.extension, inactiveMarks.extension],
   () => (shownState.value = { file: activeIndex.peek() }),
 );
+
+function loadAssist(): void {
+  // After a failure the editor works without help, and the next time tries again.
+  import("../assist").then(
+    (loaded) => (assist.value = loaded.assist),
+    () => undefined,
+  );
+}
+editorHost.addEventListener("pointerenter", loadAssist);
+editorHost.addEventListener("focusin", loadAssist);
+
+effect(() => {
+  // Each file has a state of its own.
+  const [, wanted] = [shownState.value, assist.value];
+  if (wanted && assistSlot.get(view.state) !== wanted)
+    view.dispatch({ effects: assistSlot.reconfigure(wanted) });
+});
 
 function inShownFile(ranges: readonly (SourceRange | undefined)[]): SourceRange[] {
   const { file } = shownState.value;
@@ -106,9 +128,13 @@ export function findInSource(): void {
   openSearchPanel(view);
 }
 
-/** Puts the caret at the range, ready for typing. */
+/** Goes to a range from the compiler's latest answer, unless the text has changed since. */
 export function jumpTo(range: SourceRange): void {
-  if (!fresh.value) return;
+  if (fresh.value) goTo(range);
+}
+
+/** Puts the caret at the range, ready for typing. */
+export function goTo(range: SourceRange): void {
   frontPane.value = "source";
   select(range, "elsewhere");
   view.dispatch({ selection: { anchor: range.from } });

@@ -66,6 +66,8 @@ export const pointer: Extension = [
     },
     mouseleave: () => point(undefined),
     click(event, view) {
+      // With these keys a click goes to a definition.
+      if (event.ctrlKey || event.metaKey) return;
       const clicked = view.state.selection.main.empty ? nodeUnder(event, view) : undefined;
       select(clicked ?? selectedRange(view.state), "source");
     },

@@ -1,6 +1,5 @@
 /** The one editor, which shows the active file and writes its edits to the workspace. */
 
-import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { nextDiagnostic } from "@codemirror/lint";
@@ -13,6 +12,7 @@ import {
   keymap,
   lineNumbers,
   placeholder,
+  tooltips,
   type ViewUpdate,
 } from "@codemirror/view";
 import { effect } from "@preact/signals";
@@ -36,10 +36,11 @@ const basics: Extension = [
   indentOnInput(),
   indentUnit.of("    "),
   bracketMatching(),
-  closeBrackets(),
+  // The pane cuts off whatever sticks out of it.
+  tooltips({ tooltipSpace: ({ dom }) => dom.getBoundingClientRect() }),
   search({ top: true }),
   placeholder("Paste a shader, or drop its files here"),
-  keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, indentWithTab]),
+  keymap.of([...defaultKeymap, ...searchKeymap, ...historyKeymap, indentWithTab]),
   keymap.of([{ key: "F8", run: nextDiagnostic }]),
   EditorView.contentAttributes.of({
     "aria-label": "Source. Press Escape and then Tab to leave.",

@@ -69,7 +69,7 @@ function ShareForm(): JSX.Element {
         </p>
       )}
       <span>File</span>
-      <span class="line">
+      <span class="line wraps">
         <button
           class="button outlined"
           disabled={!link.value}

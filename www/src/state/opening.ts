@@ -61,8 +61,15 @@ function blankWork(): Work {
 async function openLink(fragment: string): Promise<void> {
   const link = await call("decodeLink", [fragment]);
   if (location.hash !== fragment) return;
-  const { program, view = {}, preview } = link;
-  adopt(newDraft({ program, view, preview, origin: "link", editedAt: 0 }));
+  adopt(draftOf(link));
+  await compareOutput(link);
+}
+
+function draftOf({ program, view = {}, preview, note }: Link): Draft {
+  return newDraft({ program, view, preview, note, origin: "link", editedAt: 0 });
+}
+
+async function compareOutput(link: Link): Promise<void> {
   if (await hasOtherOutput(link)) {
     const maker = link.compiler ? `, with shaderlens ${link.compiler}` : "";
     warn(LINK, `Today's output differs from what the sender of this link saw${maker}.`);
@@ -95,9 +102,21 @@ export async function openExample(example: Example): Promise<void> {
   }
 }
 
-/** Makes the files one program, for the same target as before. */
+/** Opens the link that a lone file holds, or else the files as a program. */
 export function openFiles(files: File[]): void {
-  if (files.length === 0) return;
+  const [first, second] = files;
+  if (!first) return;
+  const open = async (): Promise<void> => {
+    if (second || !(await call("holdsLink", [first.text]))) return openProgram(files);
+    const link = await call("decodeLink", [first.text]);
+    openDraft(draftOf(link), first.name);
+    await compareOutput(link);
+  };
+  open().catch((error: unknown) => warn(LINK, `\`${first.name}\` cannot be opened: ${messageOf(error)}.`));
+}
+
+/** Makes the files one program, for the same target as before. */
+function openProgram(files: File[]): void {
   const { to, glslVersion, target } = options.value;
   const program = { files, options: { to, glslVersion, target } };
   const draft = newDraft({ program, view: {}, origin: "own", editedAt: Date.now() });

@@ -1,5 +1,6 @@
 /** Files and the clipboard. */
 
+import { call } from "../compiler/client";
 import type { File as SourceFile } from "../generated/compiler";
 import { messageOf, notify, warn } from "./notices";
 import { forEditor } from "./workspace";
@@ -8,7 +9,7 @@ const TRANSFER = "transfer";
 /** The compiler's own limit on a shader. */
 const LARGEST_FILE = 16 << 20;
 
-/** Reads all of the files as text or, with a message, none. */
+/** Reads all of the files as the command line does or, with a message, none. */
 export async function readFiles(files: Iterable<File>): Promise<SourceFile[]> {
   try {
     return await Promise.all([...files].map(readFile));
@@ -20,9 +21,9 @@ export async function readFiles(files: Iterable<File>): Promise<SourceFile[]> {
 
 async function readFile(file: File): Promise<SourceFile> {
   if (file.size > LARGEST_FILE) throw new Error(`\`${file.name}\` is larger than ${LARGEST_FILE >> 20} MB`);
-  const text = await file.text();
-  if (text.includes("\0")) throw new Error(`\`${file.name}\` is not UTF-8 text`);
-  return forEditor({ name: file.name, text });
+  const read = await call("readFile", [file.name, new Uint8Array(await file.arrayBuffer())]);
+  if (read.text.includes("\0")) throw new Error(`\`${file.name}\` is neither text nor SPIR-V`);
+  return forEditor(read);
 }
 
 /** Shows the browser's file chooser, for files of the type `accept`. */
