@@ -33,7 +33,12 @@ fn modules(shaders: &[Shader], form: Form) -> Verdict<Vec<Module>> {
     compilation.shaders.iter().map(module).collect::<Option<_>>().ok_or_else(|| "there is no module".into())
 }
 
-fn run_modules(modules: &[Module], scene: &Scene, groups: [u32; 3], settings: Settings) -> Verdict<Outcome> {
+pub fn run_modules(
+    modules: &[Module],
+    scene: &Scene,
+    groups: [u32; 3],
+    settings: Settings,
+) -> Verdict<Outcome> {
     let job = |inputs: &Inputs| Job::new(&Vec::from_iter(modules), inputs, &settings);
     let run = || {
         job(&Inputs { groups, ..scene::inputs(scene, job(&scene::inputs(scene, &[]))?.interface()) })?.run()
@@ -57,7 +62,7 @@ fn picture(case: &Case, form: Form, scene: &Scene) -> Verdict<Picture> {
     Ok(Picture { width: scene.width, pixels: run(&case.shaders, form, scene, [1; 3])?.colours() })
 }
 
-fn can_run(case: &Case) -> bool {
+pub fn can_run(case: &Case) -> bool {
     case.shaders.iter().all(|shader| matches!(shader.stage, Stage::Vertex | Stage::Fragment | Stage::Compute))
 }
 
@@ -154,27 +159,32 @@ fn lookups_are_as_on_mesa() {
 fn compute_shaders_are_right() {
     in_each_form(corpus::own("compute"), usize::MAX, |case, form| {
         let outcome = run(&case.shaders, form, &script::scene(case), script::groups(case))?;
-        let interface = Interface::of(&compiler::spirv(&case.shaders)?[0])?;
-        let numbers = |block: &str, member: &str| {
-            let names = [member.to_owned(), format!("{block}.{member}")];
-            let mut inside = outcome.buffers.iter().filter(|output| output.block.as_deref() == Some(block));
-            let output = inside.find(|output| names.contains(&output.name))?;
-            Some(Vec::from_iter(output.values().map(shaderlens_eval::to_f64)))
-        };
-        script::check(case, |place, count| {
-            let Some((block, offset)) = place.split_once('@') else {
-                return place.split_once('.').and_then(|(block, member)| numbers(block, member));
-            };
-            // The interpreter keeps no bytes, so these are where the module's decorations put its values.
-            let fields = interface.resources.iter().find(|resource| resource.name == block)?.fields();
-            let mut bytes = vec![0; fields.iter().map(|field| field.end()).max()?.next_multiple_of(16)];
-            fields.iter().try_for_each(|field| {
-                numbers(block, &field.name).map(|values| field.write(&mut bytes, &values))
-            })?;
-            let words = tools::words(bytes.get(offset.parse().expect("an offset")..)?);
-            Some(words.into_iter().take(count).map(|bits| f32::from_bits(bits).into()).collect())
-        })
+        has_expected_buffers(case, &outcome, &compiler::spirv(&case.shaders)?[0])
     });
+}
+
+/// Checks what a compute case expects. `module` says how its blocks are laid out.
+pub fn has_expected_buffers(case: &Case, outcome: &Outcome, module: &[u32]) -> Verdict {
+    let interface = Interface::of(module)?;
+    let numbers = |block: &str, member: &str| {
+        let names = [member.to_owned(), format!("{block}.{member}")];
+        let mut inside = outcome.buffers.iter().filter(|output| output.block.as_deref() == Some(block));
+        let output = inside.find(|output| names.contains(&output.name))?;
+        Some(Vec::from_iter(output.values().map(shaderlens_eval::to_f64)))
+    };
+    script::check(case, |place, count| {
+        let Some((block, offset)) = place.split_once('@') else {
+            return place.split_once('.').and_then(|(block, member)| numbers(block, member));
+        };
+        // The interpreter keeps no bytes, so these are where the module's decorations put its values.
+        let fields = interface.resources.iter().find(|resource| resource.name == block)?.fields();
+        let mut bytes = vec![0; fields.iter().map(|field| field.end()).max()?.next_multiple_of(16)];
+        fields.iter().try_for_each(|field| {
+            numbers(block, &field.name).map(|values| field.write(&mut bytes, &values))
+        })?;
+        let words = tools::words(bytes.get(offset.parse().expect("an offset")..)?);
+        Some(words.into_iter().take(count).map(|bits| f32::from_bits(bits).into()).collect())
+    })
 }
 
 /// Their invocations part and meet in every way that structured control flow allows.

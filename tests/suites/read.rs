@@ -1,17 +1,19 @@
 //! SPIR-V from other producers is read and written back whole, stays valid under `-O`, and runs as on lavapipe.
 
 mod content;
+mod damage;
 
 use shaderlens_base::Diagnostics;
 use shaderlens_driver::{File, Format, Host, Options, Request};
+use shaderlens_interpret::Settings;
 use shaderlens_ir::Module;
 use shaderlens_judges::corpus::{self, Case};
 use shaderlens_judges::foreign::{self, Build};
 use shaderlens_judges::spirv_tools::{self, validate_with_scalar_layout as validate};
-use shaderlens_judges::{Suite, Verdict, tools};
+use shaderlens_judges::{Picture, Scene, Shader, Stage, Suite, Verdict, tools, vulkan};
 use shaderlens_read as read;
 
-use crate::compiler;
+use crate::{compiler, compute, draw, interpreter, optimiser, script};
 
 fn from_binary(bytes: &[u8]) -> Verdict<Module> {
     read::binary(bytes).map_err(|error| format!("{}\nat byte {}", error.message, error.offset))
@@ -27,6 +29,13 @@ fn from_text(text: &str) -> Verdict<Module> {
             text[error.span.start as usize - 1..].lines().next().unwrap_or_default()
         )
     })
+}
+
+/// What spirv-as makes of `text`, as a module of `version`.
+fn assembled(text: &str, version: u32) -> Verdict<Vec<u32>> {
+    let mut module = spirv_tools::assemble(text, version)?;
+    module[1] = version;
+    Ok(module)
 }
 
 /// The module that the driver makes of `module`, with the verifier on.
@@ -51,7 +60,7 @@ fn is_kept(module: &[u32]) -> Verdict {
     let written = ours.to_words();
     validate(&written)?;
     content::is_same(module, &written)?;
-    spirv_tools::round_trips(&ours.to_listing().text, &written)?;
+    content::is_same(&written, &assembled(&ours.to_listing().text, module[1])?)?;
     let swapped: Vec<_> = module.iter().flat_map(|word| word.to_be_bytes()).collect();
     let others = [
         ("the other byte order", from_binary(&swapped)),
@@ -104,4 +113,158 @@ fn all_glslang_modules_are_kept() {
 #[ignore = "builds every case in four ways"]
 fn all_glslang_modules_stay_valid_when_optimised() {
     Suite::new(corpus::glslang()).run(|case| in_each_build(case, stays_valid));
+}
+
+/// The modules in `tests/spirv`. A case's one shader is the text.
+fn handwritten() -> Vec<Case> {
+    let files = std::fs::read_dir(tools::root().join("tests/spirv")).expect("the folder");
+    let mut paths: Vec<_> = files.map(|file| file.expect("a file").path()).collect();
+    paths.sort();
+    let case = |path: &std::path::PathBuf| {
+        let text = std::fs::read_to_string(path).expect("a text");
+        Case::new(
+            path.file_stem().expect("a name").to_string_lossy(),
+            vec![Shader::new(Stage::Fragment, text)],
+        )
+    };
+    paths.iter().map(case).collect()
+}
+
+/// A module for each entry point.
+fn parts(module: &Module) -> Vec<Vec<u32>> {
+    let part = |index| {
+        let mut part = module.clone();
+        read::keep_entry_point(&mut part, index);
+        part.to_words()
+    };
+    (0..read::entry_points(module).len()).map(part).collect()
+}
+
+#[test]
+fn handwritten_modules_are_kept_and_optimised() {
+    Suite::new(handwritten()).run(|case| {
+        let module = from_text(&case.shaders[0].text)?;
+        let words = module.to_words();
+        let theirs = assembled(&case.shaders[0].text, words[1])?;
+        content::is_same(&words, &from_binary(&tools::bytes(&theirs))?.to_words())?;
+        // Decoration groups are spelt out.
+        let whole = if case.shaders[0].text.contains("OpDecorationGroup") { words } else { theirs };
+        parts(&module)
+            .iter()
+            .chain([&whole])
+            .try_for_each(|part| is_kept(part).and_then(|()| stays_valid(part)))
+    });
+}
+
+/// Gives `judge` the modules as they are, after `-O`, and after the passes in a seeded order.
+fn in_each_form(name: &str, modules: &[Vec<u32>], judge: impl Fn(&[Module]) -> Verdict) -> Verdict {
+    let plain = compiler::to(Format::Spirv);
+    let forms = [
+        ("plain", plain.clone()),
+        ("-O", Options { optimize: true, ..plain }),
+        ("shuffled", optimiser::shuffled(name)),
+    ];
+    forms.into_iter().try_for_each(|(form, options)| {
+        let modules =
+            modules.iter().map(|module| compiled(module, options.clone())).collect::<Verdict<Vec<_>>>();
+        let judge = |modules: Vec<Module>| {
+            words(&modules).iter().try_for_each(|it| validate(it)).and_then(|()| judge(&modules))
+        };
+        modules.and_then(judge).map_err(|fault| format!("{fault}\nwhen {form}"))
+    })
+}
+
+fn words(modules: &[Module]) -> Vec<Vec<u32>> {
+    modules.iter().map(Module::to_words).collect()
+}
+
+fn interpreted(modules: &[Module], scene: &Scene) -> Verdict<Picture> {
+    let outcome = interpreter::run_modules(modules, scene, [1; 3], Settings::default())?;
+    Ok(Picture { width: scene.width, pixels: outcome.colours() })
+}
+
+#[test]
+fn handwritten_modules_draw_green() {
+    let cases = handwritten().into_iter().filter(|case| case.shaders[0].text.contains("It draws green."));
+    Suite::new(cases).run(|case| {
+        in_each_form(&case.name, &parts(&from_text(&case.shaders[0].text)?), |modules| {
+            draw::is_right(case, |scene| vulkan::draw(&words(modules), scene))?;
+            draw::is_right(case, |scene| interpreted(modules, scene))
+        })
+    });
+}
+
+#[test]
+fn chosen_pointers_lead_to_their_own_buffers() -> Verdict {
+    let mut module = from_text(include_str!("../spirv/variable-pointers.spvasm"))?;
+    let globals: Vec<_> = module.section(shaderlens_ir::Section::Globals).collect();
+    globals.into_iter().for_each(|id| module[id].is_name_written = true);
+    in_each_form("pointers", &[module.to_words()], |modules| {
+        let outcome = interpreter::run_modules(modules, &Scene::covering(1, 1), [1; 3], Settings::default())?;
+        let found: Vec<_> = outcome.buffers.iter().map(|it| (it.name.as_str(), it.words[0])).collect();
+        if found == [("left", 1), ("right", 10), ("count", 11)] { Ok(()) } else { Err(format!("{found:?}")) }
+    })
+}
+
+/// Judges each form of what glslang makes of a case, unless it refuses, as it does OpenGL's uniforms.
+fn through_glslang(cases: Vec<Case>, most: usize, judge: impl Fn(&Case, &[Module]) -> Verdict) {
+    let is_taken = |case: &Case| {
+        case.is_valid()
+            && script::suits_peers(case)
+            && interpreter::can_run(case)
+            && foreign::modules(case, Build::Plain).is_ok()
+    };
+    let step = cases.len().div_ceil(most);
+    Suite::new(cases.into_iter().step_by(step).filter(is_taken)).run(|case| {
+        [Build::Plain, Build::Optimized, Build::DebugInfo].into_iter().try_for_each(|build| {
+            let verdict =
+                in_each_form(&case.name, &foreign::modules(case, build)?, |modules| judge(case, modules));
+            verdict.map_err(|fault| format!("{fault}\nwith {build:?}"))
+        })
+    });
+}
+
+fn glslang_results_are_right(most: usize) {
+    through_glslang(corpus::own("draw"), most, |case, modules| {
+        draw::is_right(case, |scene| vulkan::draw(&words(modules), scene))?;
+        draw::is_right(case, |scene| interpreted(modules, scene))
+    });
+    through_glslang(corpus::own("compute"), most, |case, modules| {
+        compute::is_right(case, &words(modules))?;
+        let outcome = interpreter::run_modules(
+            modules,
+            &script::scene(case),
+            script::groups(case),
+            Settings::default(),
+        )?;
+        interpreter::has_expected_buffers(case, &outcome, &modules[0].to_words())
+    });
+}
+
+#[test]
+fn some_glslang_results_are_right() {
+    glslang_results_are_right(4);
+}
+
+#[test]
+#[ignore = "runs every case in nine forms"]
+fn all_glslang_results_are_right() {
+    glslang_results_are_right(usize::MAX);
+}
+
+#[test]
+fn damaged_modules_are_harmless() {
+    Suite::new(handwritten())
+        .run(|case| damage::is_harmless(&case.name, &from_text(&case.shaders[0].text)?.to_words(), 150));
+}
+
+#[test]
+#[ignore = "damages every case"]
+fn damaged_glslang_modules_are_harmless() {
+    Suite::new(corpus::glslang()).run(|case| {
+        let small = |module: &[u32]| {
+            if module.len() < 3000 { damage::is_harmless(&case.name, module, 30) } else { Ok(()) }
+        };
+        in_each_build(case, small)
+    });
 }

@@ -120,3 +120,6 @@ pub const MUTATED_INSTRUCTIONS: usize = 1 << 20;
 
 /// Instructions in all the modules that a trace keeps for mutations. The records past it make one step together.
 pub const TRACED_MUTATIONS: usize = 1 << 21;
+
+/// Entry points in a module that is read, and likewise capabilities, extensions and imports.
+pub const SPIRV_DECLARATIONS: usize = 1024;

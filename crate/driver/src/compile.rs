@@ -137,6 +137,10 @@ impl<'a> Driver<'a> {
         let is_shadertoy = self.shaders.iter().any(|shader| shader.is_shadertoy);
         let shadertoy_plan = is_shadertoy.then(|| self.request.shadertoy_plan()).flatten();
         let plan = shadertoy_plan.as_ref().unwrap_or(plan);
+        if WHOLE {
+            self.prepare_modules(plan);
+            self.check(Phase::Output)?;
+        }
         let (early, late) = plan.steps.split_at(plan.first_on_ir);
         self.run_steps::<WHOLE>(early, target)?;
         if WHOLE && self.request.is_mutated() {

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use shaderlens_base::{Diagnostics, Dialect, Language, Profile, Span, Stage, Version};
-use shaderlens_ir::Module;
-use shaderlens_passes::Format;
+use shaderlens_ir::{Module, Section};
+use shaderlens_passes::{Format, Pass, Plan, REMOVE_DEBUG_INFO};
 use shaderlens_read as read;
 
 use crate::compile::Driver;
@@ -41,6 +41,25 @@ impl Driver<'_> {
             let mut part = module.clone();
             read::keep_entry_point(&mut part, index);
             self.add_module(shader.for_entry(Some(&shader.entry_points[index]), true), part, start);
+        }
+    }
+
+    /// Deals with what passes cannot, before the first of them runs.
+    pub(crate) fn prepare_modules(&mut self, plan: &Plan) {
+        const REASON: &str = "the module has instructions that are newer than shaderlens";
+        let modules = || self.shaders.iter().filter_map(|shader| shader.module.as_ref());
+        let has_debug_info =
+            |module: &Module| module.section(Section::Globals).any(|id| module.is_debug_info(id));
+        let options = &self.request.options;
+        let stays_spirv = matches!(options.format, Some(Format::Spirv | Format::SpirvAsm));
+        if !modules().any(Module::is_opaque) {
+            if !stays_spirv && modules().any(has_debug_info) {
+                Pass::named(REMOVE_DEBUG_INFO).into_iter().for_each(|pass| self.run_on_modules(pass));
+            }
+        } else if !stays_spirv || !options.constants.is_empty() || options.recipe.is_some() {
+            self.diagnostics.error(Span::NONE, format!("{REASON}, so it can only be written back as it is"));
+        } else if !plan.steps.is_empty() {
+            self.diagnostics.warning(Span::NONE, format!("{REASON}, so the passes leave all of it as it is"));
         }
     }
 

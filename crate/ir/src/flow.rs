@@ -31,7 +31,7 @@ pub struct Block {
     pub continue_target: Option<BlockId>,
     /// Whether it is the header of a switch.
     pub is_switch: bool,
-    /// The header that names this block as its merge block or continue target.
+    /// The other block that names this one as its merge block or continue target.
     pub named_by: Option<BlockId>,
     /// The header of the innermost construct around it, other than its own.
     pub construct: Option<BlockId>,
@@ -221,7 +221,8 @@ impl Flow {
                 let mut named = module.operand_ids(instruction).filter_map(|label| self.by_label[label]);
                 let named = [named.next(), named.next()];
                 [self.blocks[block].merge, self.blocks[block].continue_target] = named;
-                named.into_iter().flatten().for_each(|named| self.blocks[named].named_by = Some(block));
+                let others = named.into_iter().flatten().filter(|&named| named != block);
+                others.for_each(|named| self.blocks[named].named_by = Some(block));
                 self.blocks[block].is_switch =
                     module.next(instruction).is_some_and(|last| module[last].op == Op::Switch);
                 open = Some(block);

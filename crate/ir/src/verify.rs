@@ -164,7 +164,11 @@ impl Flow {
     pub fn verify_branch(&self, block: BlockId) -> Result<(), Violation> {
         let label = self[block].label;
         let mut named = self[block].merge.into_iter().chain(self[block].continue_target);
-        require(named.all(|named| self[named].named_by == Some(block)), label, "shares its merge block")?;
+        require(
+            named.all(|named| named == block || self[named].named_by == Some(block)),
+            label,
+            "shares its merge block",
+        )?;
         let own = self[block].merge.and(Some(block)).or(self[block].construct);
         let own_loop = self[block].continue_target.and(Some(block)).or(self[block].enclosing_loop);
         let mut onward = 0;

@@ -47,8 +47,11 @@ impl<'a> Editor<'a> {
         Self { module, specializations, diagnostics, remarks, changes: 0, replacements: Table::default() }
     }
 
-    /// Runs a pass, and returns whether it changed anything.
+    /// Runs a pass, and returns whether it changed anything. An opaque module is left as it is.
     pub fn run(mut self, pass: fn(&mut Editor<'_>)) -> bool {
+        if self.is_opaque() {
+            return false;
+        }
         pass(&mut self);
         self.update_all_uses();
         if self.changes != 0 {
@@ -77,7 +80,7 @@ impl<'a> Editor<'a> {
         fmt::from_fn(move |f| match (self.name(id), self.operands(id)) {
             (Some(name), _) if !name.is_empty() => write!(f, "`{name}`"),
             (_, [_, Operand::GlslStd450Op(function), ..]) => write!(f, "`{function:?}`"),
-            _ => write!(f, "`Op{:?}`", self[id].op),
+            _ => write!(f, "`{}`", self.op_name(id)),
         })
     }
 

@@ -1,7 +1,7 @@
 //! What each pass makes of the fragment shaders in `cases/PASS.txt`.
 //!
 //! A case starts with `=== changes`, `=== keeps` or `=== refuses`, then perhaps `after A,B` for passes to run first,
-//! or `with ID=VALUE` for a specialisation constant. Its text follows [`HEADER`].
+//! or `with ID=VALUE` for a specialisation constant. Its text follows [`HEADER`], unless it is SPIR-V.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -51,8 +51,9 @@ fn run_case(pass: &str, case: &str) -> String {
             .collect(),
         ..Options::default()
     };
+    let header = if text.starts_with("OpCapability") { "" } else { HEADER };
     let request =
-        Request { files: vec![File::shader("case", format!("{HEADER}{text}"), Stage::Fragment)], options };
+        Request { files: vec![File::shader("case", format!("{header}{text}"), Stage::Fragment)], options };
     let compilation =
         compile_with(&request, Host { trace: Some(&|| Duration::ZERO), verify: true, read: None }).unwrap();
     let mut report = format!("=== {case}");

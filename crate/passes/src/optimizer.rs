@@ -9,6 +9,9 @@ pub(crate) const IR_PASSES: &[Pass] = &[
     Pass::module(FREEZE, opt::freeze_constants)
         .does("Makes ordinary constants of the specialisation constants that `--constant` names, or else of all.")
         .because("Other passes can use a constant's value only when the application cannot change it."),
+    Pass::module(REMOVE_DEBUG_INFO, opt::remove_debug_info)
+        .does("Removes what another compiler wrote into a module for debuggers. Names and lines stay.")
+        .because("The other passes leave it alone, so they cannot inline or promote what it describes."),
     Pass::module("merge-returns", opt::merge_returns)
         .does("Gives each function that is called one `return`, at its end.")
         .because("Structured control flow cannot jump out of an inlined body, so only such a function can be inlined."),
@@ -113,3 +116,6 @@ pub(crate) const SCHEDULE: &[&str] = &[
 
 /// The pass that gives specialisation constants the values of `--constant`.
 pub const FREEZE: &str = "freeze-constants";
+
+/// The pass that a module with debug information goes through first, unless it stays SPIR-V.
+pub const REMOVE_DEBUG_INFO: &str = "remove-debug-info";

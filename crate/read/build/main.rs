@@ -13,12 +13,11 @@ use rspirv::{dr, spirv};
 const NUMBERS: u32 = 8192;
 
 /// The extended instruction sets, each with the name of its family.
-const SETS: [(&str, &str); 10] = [
+const SETS: [(&str, &str); 9] = [
     ("GLSL.std.450", "GlslStd450"),
     ("NonSemantic.DebugPrintf", "DebugPrintf"),
     ("NonSemantic.Shader.DebugInfo.100", "ShaderDebugInfo"),
     ("NonSemantic.ClspvReflection", "ClspvReflection"),
-    ("NonSemantic.DebugBreak", "DebugBreak"),
     ("OpenCL.DebugInfo.100", "OpenClDebugInfo"),
     ("SPV_AMD_gcn_shader", "AmdGcn"),
     ("SPV_AMD_shader_ballot", "AmdBallot"),

@@ -123,6 +123,7 @@ mod tests {
         "remove-dead-code",
         "simplify-control-flow",
         "remove-repeated-names",
+        "remove-debug-info",
         "share-out-temporaries",
         "evaluate-both-sides",
         "expand-compound-assignments",

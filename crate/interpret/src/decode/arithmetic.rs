@@ -18,6 +18,10 @@ impl Decoder<'_> {
         {
             return self.interpolate(call, function);
         }
+        if let Operation::Glsl(function @ (Glsl::Modf | Glsl::Frexp)) = operation {
+            let value = self.split_into_memory(call, function);
+            return value.ok_or_else(|| Error::unsupported(&format!("`{function:?}` here"), self.span));
+        }
         let result = self.numeric(call.ty);
         let types: Vec<Type> =
             call.operands.iter().map(|&operand| self.numeric(self.type_of(operand))).collect();
@@ -32,11 +36,17 @@ impl Decoder<'_> {
         };
         let arguments: Vec<Slots> = call.operands.iter().zip(&types).map(argument).collect();
         let arguments: Vec<&[Slot]> = arguments.iter().map(Vec::as_slice).collect();
-        let has_words = types.iter().chain([&result]).all(|&ty| word::scalar(ty).bits() == 32);
-        let value = match has_words.then(|| self.with_kernels(operation, &arguments, result)).flatten() {
-            Some(value) => value,
-            None => self.with_evaluator(call, operation, types, &arguments.concat())?,
-        };
+        let count = call.ty.map_or(0, |ty| self.sizes.words(ty));
+        let value = self.compute(operation, &types, &arguments, result, count).ok_or_else(|| {
+            let name = match operation {
+                Operation::Core(_) if self.module[call.id].op != Op::SpecConstantOp => {
+                    self.module.op_name(call.id).to_string()
+                }
+                Operation::Core(op) => format!("Op{op:?}"),
+                Operation::Glsl(function) => format!("{function:?}"),
+            };
+            Error::unsupported(&format!("`{name}`"), self.span)
+        })?;
         let value = self.shorten(result, value);
         // An exact operation only passes a NaN on, and bits that are read as one were never a number.
         if operation != Operation::Core(Op::Bitcast)
@@ -45,6 +55,23 @@ impl Decoder<'_> {
             self.look_for_nan(result, &value);
         }
         Ok(value)
+    }
+
+    /// The `count` words of what `operation` gives for `arguments`, which have `types`.
+    pub(super) fn compute(
+        &mut self,
+        operation: Operation,
+        types: &[Type],
+        arguments: &[&[Slot]],
+        result: Type,
+        count: u32,
+    ) -> Option<Slots> {
+        let has_words = types.iter().chain([&result]).all(|&ty| word::scalar(ty).bits() == 32);
+        has_words
+            .then(|| self.with_kernels(operation, arguments, result))
+            .flatten()
+            .or_else(|| self.with_evaluator(operation, types, &arguments.concat(), result, count))
+            .or_else(|| self.derived(operation, types, arguments, result))
     }
 
     fn with_kernels(&mut self, operation: Operation, arguments: &[&[Slot]], result: Type) -> Option<Slots> {
@@ -90,32 +117,27 @@ impl Decoder<'_> {
 
     fn with_evaluator(
         &mut self,
-        call: Call,
         operation: Operation,
-        arguments: Vec<Type>,
+        arguments: &[Type],
         words: &[Slot],
-    ) -> Result<Slots, Error> {
-        let first = arguments.first().copied().unwrap_or(Type::Void);
-        let (formula, result) = match (operation, Meaning::of(operation)) {
-            (Operation::Glsl(Glsl::ModfStruct), _) => (Formula::Modf, first),
-            (Operation::Glsl(Glsl::FrexpStruct), _) => (Formula::Frexp, first),
-            (_, Some(meaning)) if !arguments.contains(&Type::Void) => {
-                (Formula::Meaning(meaning), self.numeric(call.ty))
-            }
-            (Operation::Core(op), _) => {
-                return Err(Error::unsupported(&format!("`Op{op:?}` here"), self.span));
-            }
-            (Operation::Glsl(function), _) => {
-                return Err(Error::unsupported(&format!("`{function:?}`"), self.span));
-            }
+        result: Type,
+        count: u32,
+    ) -> Option<Slots> {
+        let is_rounded = result.scalar() == Some(Scalar::Float) && operation != Operation::Core(Op::Bitcast);
+        let (formula, result) = match operation {
+            _ if arguments.contains(&Type::Void) => return None,
+            Operation::Glsl(Glsl::ModfStruct) => (Formula::Modf, *arguments.first()?),
+            Operation::Glsl(Glsl::FrexpStruct) => (Formula::Frexp, *arguments.first()?),
+            _ => (Formula::Meaning(Meaning::of(operation)?), result),
         };
-        let count = call.ty.map_or(0, |ty| self.sizes.words(ty));
-        let value = self.evaluate(Evaluation { formula, arguments, result }, count, words);
-        if self.numeric(call.ty).scalar() != Some(Scalar::Float) || operation == Operation::Core(Op::Bitcast)
-        {
-            return Ok(value);
-        }
-        Ok(value.into_iter().map(|word| self.disturb(word, Accuracy::Rounded)).collect())
+        let value =
+            self.evaluate(Evaluation { formula, arguments: arguments.to_vec(), result }, count, words);
+        Some(
+            value
+                .into_iter()
+                .map(|word| if is_rounded { self.disturb(word, Accuracy::Rounded) } else { word })
+                .collect(),
+        )
     }
 }
 

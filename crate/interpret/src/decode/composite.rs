@@ -18,8 +18,15 @@ impl Decoder<'_> {
             | Op::ConstantComposite
             | Op::SpecConstantComposite
             | Op::CompositeConstruct => call.operands.iter().flat_map(|&part| self.value(part)).collect(),
+            Op::ConstantCompositeReplicateEXT
+            | Op::SpecConstantCompositeReplicateEXT
+            | Op::CompositeConstructReplicateEXT => {
+                self.value(call.at(0)).into_iter().cycle().take(words).collect()
+            }
             // A texture comes with its own way of sampling.
-            Op::CopyObject | Op::CopyLogical | Op::SampledImage | Op::Image => self.value(call.at(0)),
+            Op::CopyObject | Op::ExpectKHR | Op::CopyLogical | Op::SampledImage | Op::Image => {
+                self.value(call.at(0))
+            }
             Op::Bitcast
                 if self.has_whole_words(call.ty) && self.has_whole_words(self.type_of(call.at(0))) =>
             {

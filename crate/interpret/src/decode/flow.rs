@@ -142,7 +142,8 @@ impl Decoder<'_> {
                 self.end_block(Exit::Return, ZERO);
             }
             (Op::Kill | Op::TerminateInvocation, _) => self.end_block(Exit::Kill, ZERO),
-            _ => self.end_block(Exit::Return, ZERO),
+            (Op::Return | Op::Unreachable, _) => self.end_block(Exit::Return, ZERO),
+            _ => return Err(Error::unsupported(&format!("`{}`", self.module.op_name(id)), self.span)),
         }
         Ok(())
     }
@@ -216,8 +217,10 @@ impl Decoder<'_> {
         value.iter().map(keep).collect()
     }
 
-    pub(super) fn call(&mut self, call: Call) -> Slots {
-        let Some(function) = call.at(0).id() else { return Slots::new() };
+    pub(super) fn call(&mut self, call: Call) -> Result<Slots, Error> {
+        let function = call.at(0).id().filter(|&function| self.module.blocks(function).next().is_some());
+        let function =
+            function.ok_or_else(|| Error::unsupported("calls of imported functions", self.span))?;
         for (parameter, &argument) in self.module.parameters(function).zip(call.from(1)) {
             let value = self.value(argument);
             for (register, word) in self.home(parameter).into_iter().zip(value) {
@@ -226,7 +229,7 @@ impl Decoder<'_> {
         }
         self.enter(function);
         let result = self.home(function);
-        self.snapshot(&result)
+        Ok(self.snapshot(&result))
     }
 
     fn enter(&mut self, function: Id) {
@@ -245,7 +248,5 @@ impl Decoder<'_> {
 }
 
 fn phis(module: &Module, label: Id) -> impl Iterator<Item = Id> {
-    let start =
-        module.children(label).take_while(|&id| matches!(module[id].op, Op::Phi | Op::Line | Op::NoLine));
-    start.filter(|&id| module[id].op == Op::Phi)
+    module.children(label).take_while(|&id| module[id].op == Op::Phi)
 }

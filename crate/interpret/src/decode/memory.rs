@@ -29,6 +29,12 @@ impl Decoder<'_> {
                 let value = self.load(pointer)?;
                 self.shorten(self.numeric(call.ty), value)
             }
+            Op::CopyMemory => {
+                self.check_size(words).ok()?;
+                let (address, value) = (self.word(pointer), self.load(call.at(1))?);
+                self.store(space, address, &value);
+                Slots::new()
+            }
             Op::Store | Op::AtomicStore => {
                 let stored = call.at(if op == Op::Store { 1 } else { 3 });
                 let (address, value) = (self.word(pointer), self.value(stored));

@@ -7,6 +7,7 @@
 mod allocate;
 mod arithmetic;
 mod composite;
+mod derived;
 mod domain;
 mod emit;
 mod flow;
@@ -205,15 +206,19 @@ impl Decoder<'_> {
         Ok(match op {
             Op::Variable => vec![self.variable(id)?],
             Op::Phi => self.home(id),
-            Op::FunctionCall => self.call(call),
+            Op::FunctionCall => self.call(call)?,
             Op::ControlBarrier => self.barrier(call),
             Op::DemoteToHelperInvocation => self.step(Action::Demote, 0, &[]),
             Op::IsHelperInvocationEXT => self.step(Action::Helpers, 1, &[]),
-            Op::SelectionMerge | Op::LoopMerge | Op::MemoryBarrier | Op::Line | Op::NoLine | Op::Nop => {
+            Op::SelectionMerge | Op::LoopMerge | Op::MemoryBarrier | Op::Nop | Op::AssumeTrueKHR => {
                 Slots::new()
             }
             // The instructions of other sets that give nothing only print or describe.
-            Op::ExtInst if call.ty.is_some_and(|ty| self.module[ty].op == Op::TypeVoid) => Slots::new(),
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR
+                if call.ty.is_some_and(|ty| self.module[ty].op == Op::TypeVoid) =>
+            {
+                Slots::new()
+            }
             _ => {
                 let families = [
                     Self::composite,

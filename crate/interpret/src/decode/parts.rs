@@ -8,6 +8,7 @@ use shaderlens_types::Type;
 use spirv::{Decoration, Op};
 
 use super::Decoder;
+use super::types::innermost;
 use crate::code::{Interpolation, Qualifiers};
 use crate::{Error, ErrorKind, word};
 
@@ -49,17 +50,29 @@ struct Walk {
 impl Decoder<'_> {
     /// The parts of `variable`, which holds a `ty`. Stages match the blocks of varyings by their names, always.
     pub(super) fn parts(&self, variable: Id, ty: Id, is_varying: bool) -> Result<Vec<Part>, Error> {
-        let own = self.module.name(variable).filter(|name| !name.is_empty());
-        let mut walk =
-            Walk { parts: Vec::new(), names_block: is_varying || own.is_some(), next_location: None };
+        let names_block = is_varying
+            || self.module.name(variable).is_some_and(|name| !name.is_empty())
+            || self.module.member_names(innermost(self.module, ty)).next().is_none();
+        let mut walk = Walk { parts: Vec::new(), names_block, next_location: None };
         let qualifiers = self.qualifiers(variable, None, Qualifiers::default(), &mut walk);
-        let name = own.map_or_else(|| self.name_by_place(variable), str::to_owned);
+        let name = self.variable_name(variable);
         let path = Path { stem: name.clone(), name, qualifiers, ..Path::default() };
         self.walk(variable, ty, path, &mut walk)?;
         Ok(walk.parts)
     }
 
-    /// The name of a variable or block that has none.
+    pub(super) fn variable_name(&self, variable: Id) -> String {
+        let own = self.module.name(variable).filter(|name| !name.is_empty());
+        own.map_or_else(|| self.name_by_place(variable), str::to_owned)
+    }
+
+    /// A block goes by the name of its type, if that tells it from the others.
+    pub(super) fn block_name(&self, variable: Id, ty: Id) -> String {
+        let own = self.module.name(ty).filter(|name| !name.is_empty() && !self.uses.is_shared_type(ty));
+        own.map_or_else(|| self.variable_name(variable), str::to_owned)
+    }
+
+    /// The name of a variable that has none.
     fn name_by_place(&self, variable: Id) -> String {
         let number = |decoration| self.literal(variable, None, decoration);
         match (number(Decoration::Binding), number(Decoration::Location)) {
@@ -67,7 +80,16 @@ impl Decoder<'_> {
                 format!("set {} binding {binding}", number(Decoration::DescriptorSet).unwrap_or(0))
             }
             (_, Some(location)) => format!("location {location}"),
-            _ => format!("{variable:?}"),
+            _ => match (
+                self.module.decoration(variable, None, Decoration::BuiltIn),
+                self.module.operands(variable),
+            ) {
+                (Some([Operand::BuiltIn(builtin)]), _) => format!("gl_{builtin:?}"),
+                (_, [Operand::StorageClass(spirv::StorageClass::PushConstant), ..]) => {
+                    "push constants".into()
+                }
+                _ => format!("%{}", self.module.shown_number(variable)),
+            },
         }
     }
 
@@ -105,8 +127,7 @@ impl Decoder<'_> {
             return self.add_part(ty, path, walk);
         }
         if is_struct && self.is_block(ty) {
-            let block =
-                path.flat(&module.name(ty).map_or_else(|| self.name_by_place(variable), str::to_owned));
+            let block = path.flat(&self.block_name(variable, ty));
             let name = if walk.names_block { block.clone() } else { String::new() };
             path = Path { stem: name.clone(), name, index: None, block: Some(block), ..path };
         }
@@ -118,8 +139,11 @@ impl Decoder<'_> {
             let (part, start) = self.sizes.part(module, ty, index);
             let mut inner = Path { offset: path.offset + start, ..path.clone() };
             if let Some(name) = names.get(index as usize) {
-                let name = name.map_or_else(|| index.to_string(), str::to_owned);
-                let dot = if path.name.is_empty() { "" } else { "." };
+                // HLSL and WGSL put a block around a lone value, which then goes by the block's name.
+                let is_lone = count == 1 && name.is_none() && !path.name.is_empty();
+                let name = name
+                    .map_or_else(|| if is_lone { String::new() } else { index.to_string() }, str::to_owned);
+                let dot = if path.name.is_empty() || is_lone { "" } else { "." };
                 (inner.name, inner.stem) =
                     (format!("{}{dot}{name}", path.name), format!("{}{dot}{name}", path.stem));
                 if path.block.is_some()

@@ -122,3 +122,11 @@ pub fn dimensions(image: Image) -> usize {
         _ => 2,
     }
 }
+
+/// `ty` without the arrays around it.
+pub fn innermost(module: &Module, ty: Id) -> Id {
+    let is_array = |ty: Id| matches!(module[ty].op, Op::TypeArray | Op::TypeRuntimeArray);
+    std::iter::successors(Some(ty), |&ty| module.part_type(ty, 0).filter(|_| is_array(ty)))
+        .last()
+        .unwrap_or(ty)
+}

@@ -1,8 +1,12 @@
 //! What must be known about each value's uses before its definition is decoded.
 
 use shaderlens_base::Arena;
-use shaderlens_ir::{BlockId, Flow, Id, Module};
+use shaderlens_ir::{BlockId, Flow, Id, Module, Section};
 use spirv::Op;
+
+use super::memory::space_of;
+use super::types::innermost;
+use crate::code::Space;
 
 #[derive(Clone, Copy, Default)]
 struct Use {
@@ -13,6 +17,8 @@ struct Use {
     is_written: bool,
     /// For a variable, the block of a store to all of it that comes before each other use.
     first_store: Option<BlockId>,
+    /// For a type, how many uniforms and buffers are of it or of arrays of it.
+    holders: u8,
 }
 
 pub struct Uses(Arena<Id, Use>);
@@ -26,7 +32,7 @@ impl Uses {
     pub fn new(module: &Module, flow: &Flow) -> Self {
         let mut uses = Self(Arena::filled(Use::default(), module.bound()));
         for block in flow.blocks().filter(|&block| flow[block].is_reachable) {
-            for id in module.children(flow[block].label) {
+            for id in module.children(flow[block].label).filter(|&id| !module.is_debug_info(id)) {
                 for (position, operand) in module.operand_ids(id).enumerate() {
                     // A phi takes its operand at the end of the block that it names next.
                     let from = module.operands(id).get(position + 1).filter(|_| module[id].op == Op::Phi);
@@ -38,7 +44,20 @@ impl Uses {
                 }
             }
         }
+        for (class, ty) in module
+            .section(Section::Globals)
+            .filter(|&id| module[id].op == Op::Variable)
+            .filter_map(|id| module.pointee(module[id].ty?))
+        {
+            let holders = &mut uses.0[innermost(module, ty)].holders;
+            *holders = holders.saturating_add((space_of(class) == Space::Resources).into());
+        }
         uses
+    }
+
+    /// Whether several uniforms or buffers have the type `ty`. GLSL's never do, but those of HLSL and WGSL may.
+    pub fn is_shared_type(&self, ty: Id) -> bool {
+        self.0[ty].holders > 1
     }
 
     fn note_pointer(&mut self, module: &Module, flow: &Flow, block: BlockId, user: Id, pointer: Id) {

@@ -5,6 +5,7 @@ use shaderlens_types::Type;
 use spirv::{BuiltIn, Decoration, StorageClass};
 
 use super::memory::space_of;
+use super::types::innermost;
 use super::{Decoder, Slot, Slots, TRUE, ZERO, check_registers};
 use crate::code::{Action, Port, Qualifiers, Space};
 use crate::{Cause, Error, Leaf, Role, word};
@@ -93,28 +94,19 @@ impl Decoder<'_> {
         let module = self.module;
         module[variable].ty.and_then(|ty| module.pointee(ty)).is_some_and(|(class, ty)| {
             matches!(class, StorageClass::StorageBuffer | StorageClass::AtomicCounter)
-                || module.decoration(self.innermost(ty), None, Decoration::BufferBlock).is_some()
+                || module.decoration(innermost(self.module, ty), None, Decoration::BufferBlock).is_some()
         })
     }
 
-    /// `ty` without the arrays around it.
-    fn innermost(&self, ty: Id) -> Id {
-        let is_array =
-            |ty: Id| matches!(self.module[ty].op, spirv::Op::TypeArray | spirv::Op::TypeRuntimeArray);
-        std::iter::successors(Some(ty), |&ty| self.module.part_type(ty, 0).filter(|_| is_array(ty)))
-            .last()
-            .unwrap_or(ty)
-    }
-
     fn resource(&mut self, id: Id, ty: Id, initial: &[Slot]) -> Result<u32, Error> {
-        let (size, inner) = (self.sizes.words(ty) as usize, self.innermost(ty));
+        let (size, inner) = (self.sizes.words(ty) as usize, innermost(self.module, ty));
         let image = self.image_type(inner).filter(|image| image.kind == shaderlens_types::ImageKind::Storage);
         if image.is_some_and(|image| image.multisampled) {
             return Err(Error::unsupported("storage images with several samples", self.span));
         }
         let role = if self.is_buffer(id) { Role::Buffer } else { Role::Uniform };
-        let name = self.module.name(if self.is_block(inner) { inner } else { id });
-        let name = name.filter(|_| role == Role::Buffer || image.is_some());
+        let name = if self.is_block(inner) { self.block_name(id, inner) } else { self.variable_name(id) };
+        let name = Some(name.as_str()).filter(|_| role == Role::Buffer || image.is_some());
         let mut others = self.resources.writable.iter();
         if let Some((_, words)) =
             others.find(|(other, words)| Some(other.as_str()) == name && words.len() == size)

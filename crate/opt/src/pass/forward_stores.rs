@@ -191,8 +191,13 @@ fn is_own(module: &Module, variable: Id) -> bool {
 fn may_overlap(module: &Module, memory: &Memory, left: Id, right: Id) -> bool {
     let roots = [left, right].map(|pointer| root(module, pointer));
     if roots[0] != roots[1] {
-        let has_parameter = roots.iter().any(|&root| module[root].op == Op::FunctionParameter);
-        return has_parameter || roots.iter().all(|&root| memory.of(module, root) == Sharing::Aliased);
+        // A parameter, a copy or a choice of pointers can lead into a variable, but a buffer reference cannot.
+        let is_indirect = |&root: &Id| {
+            let class = module[root].ty.and_then(|ty| module.pointee(ty)).map(|(class, _)| class);
+            module[root].op != Op::Variable && class != Some(StorageClass::PhysicalStorageBuffer)
+        };
+        return roots.iter().any(is_indirect)
+            || roots.iter().all(|&root| memory.of(module, root) == Sharing::Aliased);
     }
     let are_siblings = is_chain(module[left].op)
         && is_chain(module[right].op)

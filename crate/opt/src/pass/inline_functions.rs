@@ -8,7 +8,9 @@ use shaderlens_ir::{BlockId, Flow, Id, Operand};
 use spirv::{FunctionControl, Op};
 
 use crate::editor::{Editor, change};
-use crate::support::calls::{callees_first, remove_uncalled_functions};
+use crate::support::calls::{
+    callees_first, is_pinned, mentioned_functions, remove_uncalled_functions, roots,
+};
 use crate::support::copy::Copier;
 use crate::support::inspect::Inspect;
 use crate::support::table::Table;
@@ -30,7 +32,7 @@ fn inline(editor: &mut Editor<'_>, budget: u32, is_forced: bool) {
     }
     let mut inliner =
         Inliner { is_chosen: choose_calls(editor, &functions, budget, is_forced), ..Inliner::default() };
-    editor.entry_functions().for_each(|entry| _ = inliner.is_kept.set(entry, true));
+    roots(editor).for_each(|root| _ = inliner.is_kept.set(root, true));
     for &function in functions.iter().rev() {
         if inliner.is_kept.get(function) {
             inliner.rebuild(editor, function);
@@ -59,7 +61,7 @@ struct Summary {
     depth: u32,
     shape: Shape,
     calls: u32,
-    has_one_exit: bool,
+    can_be_copied: bool,
     is_forbidden: bool,
 }
 
@@ -90,7 +92,7 @@ fn choose_calls(editor: &Editor<'_>, functions: &[Id], mut budget: u32, is_force
             let is_shallow = callee.depth == 0 || depth <= limits::NESTING as u32;
             let is_welcome = is_forced || is_shallow && !callee.is_forbidden;
             let fits = growth <= budget && callee.shape <= room(&flow, block, is_forced);
-            if callee.has_one_exit && is_welcome && fits {
+            if callee.can_be_copied && is_welcome && fits {
                 budget -= growth;
                 is_chosen.set(call, true);
                 (own.size, own.depth, own.shape) =
@@ -123,7 +125,7 @@ fn summarize(
         });
     }
     let is_forbidden = matches!(editor.operands(function), [Operand::FunctionControl(control), ..] if control.contains(FunctionControl::DONT_INLINE));
-    Summary { has_one_exit: returns == 1, is_forbidden, ..summary }
+    Summary { can_be_copied: returns == 1 && !is_pinned(editor, function), is_forbidden, ..summary }
 }
 
 /// The control flow that can take the place of a call in `block`.
@@ -171,12 +173,11 @@ impl Inliner {
                 Op::FunctionCall if self.is_chosen.get(id) => self.expand(editor, id),
                 op => {
                     editor.move_to_end(block, id);
-                    match (op, editor.argument(id, 0)) {
-                        (Op::Phi, _) => phis.push(id),
-                        (Op::FunctionCall, Some(callee)) => _ = self.is_kept.set(callee, true),
+                    mentioned_functions(editor, id).for_each(|callee| _ = self.is_kept.set(callee, true));
+                    match op {
+                        Op::Phi => phis.push(id),
                         _ if editor[id].is_terminator() => _ = self.ends.set(home, Some(block)),
-                        (_, Some(image)) => keep_sampled_image_near(editor, id, image),
-                        _ => {}
+                        _ => keep_sampled_images_near(editor, id),
                     }
                 }
             }
@@ -229,10 +230,15 @@ fn initialize_here(editor: &mut Editor<'_>, variable: Id, block: Id) {
 }
 
 /// A texture must be combined with its sampler in the block that uses the two, which inlining may have split.
-fn keep_sampled_image_near(editor: &mut Editor<'_>, user: Id, image: Id) {
-    if editor[image].op == Op::SampledImage && editor.parent(image) != editor.parent(user) {
-        let copy = editor.duplicate(image);
-        editor.move_before(user, copy);
-        editor.operands_mut(user)[0] = copy.into();
+fn keep_sampled_images_near(editor: &mut Editor<'_>, user: Id) {
+    for position in 0..editor.operands(user).len() {
+        if let Some(image) = editor.argument(user, position)
+            && editor[image].op == Op::SampledImage
+            && editor.parent(image) != editor.parent(user)
+        {
+            let copy = editor.duplicate(image);
+            editor.move_before(user, copy);
+            editor.operands_mut(user)[position] = copy.into();
+        }
     }
 }

@@ -8,6 +8,7 @@ use spirv::{Op, SelectionControl, StorageClass};
 
 use crate::editor::{Editor, Operands, change};
 use crate::support::branches::{jump, redirect};
+use crate::support::calls::is_pinned;
 use crate::support::inspect::Inspect;
 use crate::support::table::Table;
 
@@ -18,7 +19,10 @@ pub fn merge_returns(editor: &mut Editor<'_>) {
     for (function, blocks) in flow.functions(editor) {
         let returns: Vec<_> = blocks.clone().filter(|&block| editor.returns(flow[block].label)).collect();
         let has_one_exit = matches!(returns[..], [only] if flow[only].depth == 0);
-        if has_one_exit || editor.entry_functions().any(|entry| entry == function) {
+        if has_one_exit
+            || is_pinned(editor, function)
+            || editor.entry_functions().any(|entry| entry == function)
+        {
             continue;
         }
         let mut left = Vec::new();
@@ -102,7 +106,7 @@ impl<'a, 'b> Merger<'a, 'b> {
         let variable = editor.create(Op::Variable, Some(pointer), &[StorageClass::Function.into()], span);
         editor.insert(self.entry, None, variable);
         editor.set_name(variable, name);
-        if editor[ty].op == Op::TypePointer {
+        if matches!(editor.pointee(ty), Some((StorageClass::PhysicalStorageBuffer, _))) {
             editor.decorate(variable, None, spirv::Decoration::AliasedPointer, None);
         }
         variable

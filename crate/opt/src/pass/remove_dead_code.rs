@@ -156,7 +156,7 @@ impl<'a> Liveness<'a> {
             }
         }
         module[id].ty.into_iter().for_each(|ty| self.mark(ty));
-        for annotation in module.annotations(id).filter(|annotation| annotation.op == Op::DecorateId) {
+        for annotation in module.annotations(id) {
             annotation.operands.iter().filter_map(|operand| operand.id()).for_each(|used| self.mark(used));
         }
         self.work.extend(self.needs.of(id).filter(|&needed| !self.is_live.set(needed, true)));

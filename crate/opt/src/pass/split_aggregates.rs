@@ -60,7 +60,12 @@ fn measure(editor: &Editor<'_>, variable: Id, ty: Id, accesses: &[Id]) -> Option
             false => whole += 1,
         }
     }
-    let has_plain_start = editor.argument(variable, 1).is_none_or(|value| editor.is_known(value));
+    let has_plain_start = editor.argument(variable, 1).is_none_or(|value| match editor[value].op {
+        Op::ConstantNull => (0..count)
+            .filter_map(|index| editor.part_type(ty, index))
+            .all(|part| fold::can_be_constant(editor, part)),
+        op => op == Op::ConstantComposite,
+    });
     let has_references = editor.operand_ids(ty).any(|part| editor[part].op == Op::TypePointer);
     (partial > 0 && has_plain_start && !has_references && !editor.is_decorated(variable))
         .then_some((count, count.saturating_mul(whole)))

@@ -21,6 +21,7 @@ impl Locals {
     pub fn new(module: &Module) -> Self {
         let mut locals = Self { variables: Vec::new(), accesses: Lists::default() };
         let (mut homes, mut escapes) = (Table::default(), Table::default());
+        named_by_globals(module).for_each(|id| _ = escapes.set(id, true));
         for function in module.section(Section::Functions) {
             let is_entry = module.entry_functions().any(|entry| entry == function);
             for user in module.blocks(function).flat_map(|label| module.children(label)) {
@@ -42,6 +43,14 @@ impl Locals {
         locals.variables.retain(|&(variable, _)| !escapes.get(variable));
         locals
     }
+}
+
+/// What global instructions use, such as the variables that debug information describes. Types and constants are
+/// made only of types and constants, and are passed over.
+pub fn named_by_globals(module: &Module) -> impl Iterator<Item = Id> {
+    let others =
+        module.section(Section::Globals).filter(|&id| !module[id].op.is_type() && !module.is_known(id));
+    others.flat_map(|id| module.operand_ids(id))
 }
 
 #[inline]

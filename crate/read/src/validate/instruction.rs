@@ -187,6 +187,12 @@ impl Validator<'_> {
             Op::FunctionCall => {
                 require(first.is_some_and(|it| module[it].op == Op::Function), "needs a function")
             }
+            Op::SDot | Op::UDot | Op::SUDot => {
+                let [_, left, right] = shapes();
+                let is_fit = (left.rows, left.width) == (right.rows, right.width)
+                    && (left.rows > 1 || left.width == 32);
+                require(is_fit, "needs two vectors of one size, or two words of packed bytes")
+            }
             Op::Phi => require(first.is_some(), "has no values"),
             Op::Select => {
                 let [result, condition, _] = shapes();

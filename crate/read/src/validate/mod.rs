@@ -107,6 +107,14 @@ impl Validator<'_> {
         {
             self.errors.push(Error::at_word(end, "the module has no `OpEntryPoint`"));
         }
+        for section in [Section::Capabilities, Section::Extensions, Section::Imports, Section::EntryPoints] {
+            if let Some(id) = module.section(section).nth(limits::SPIRV_DECLARATIONS) {
+                self.report(
+                    id,
+                    Err(format!("comes more often than the limit of {}", limits::SPIRV_DECLARATIONS)),
+                );
+            }
+        }
         let mut is_entry = Arena::filled(false, module.bound());
         for id in module.section(Section::EntryPoints).filter(|&id| module[id].op == Op::EntryPoint) {
             module.operand_ids(id).take(1).for_each(|function| is_entry[function] = true);

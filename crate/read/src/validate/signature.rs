@@ -60,6 +60,8 @@ fn core(op: Op) -> Signature {
         MatrixTimesVector => &[Vector(Float), Matrix, Vector(Float)],
         MatrixTimesMatrix | Transpose => &[Matrix, Matrix, Matrix],
         OuterProduct => &[Matrix, Vector(Float), Vector(Float)],
+        SDot | UDot | SUDot => &[INDEX, Some(Int), Some(Int)],
+        ExpectKHR => &[Plain, Same, Same],
         Dot => &[Scalar(Float), Vector(Float), LikeFirst],
         VectorExtractDynamic => &[Plain, AnyVector, INDEX],
         VectorInsertDynamic => &[AnyVector, Same, Component, INDEX],
