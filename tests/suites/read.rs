@@ -3,14 +3,16 @@
 mod content;
 mod damage;
 
+use std::cell::Cell;
+
 use shaderlens_base::Diagnostics;
 use shaderlens_driver::{File, Format, Host, Options, Request};
 use shaderlens_interpret::Settings;
-use shaderlens_ir::Module;
+use shaderlens_ir::{Module, Operand, Section};
 use shaderlens_judges::corpus::{self, Case};
 use shaderlens_judges::foreign::{self, Build};
 use shaderlens_judges::spirv_tools::{self, validate_with_scalar_layout as validate};
-use shaderlens_judges::{Picture, Scene, Shader, Stage, Suite, Verdict, tools, vulkan};
+use shaderlens_judges::{Picture, Scene, Shader, Stage, Suite, Verdict, glslang, spirv_opt, tools, vulkan};
 use shaderlens_read as read;
 
 use crate::{compiler, compute, draw, interpreter, optimiser, script};
@@ -130,11 +132,13 @@ fn handwritten() -> Vec<Case> {
     paths.iter().map(case).collect()
 }
 
-/// A module for each entry point.
+/// A module for each entry point, under the name that the drivers ask for.
 fn parts(module: &Module) -> Vec<Vec<u32>> {
     let part = |index| {
         let mut part = module.clone();
         read::keep_entry_point(&mut part, index);
+        let (entry, name) = (part.first(Section::EntryPoints.id()).expect("one"), part.add_text("main"));
+        part.operands_mut(entry)[2] = Operand::Text(name);
         part.to_words()
     };
     (0..read::entry_points(module).len()).map(part).collect()
@@ -188,7 +192,9 @@ fn handwritten_modules_draw_green() {
     let cases = handwritten().into_iter().filter(|case| case.shaders[0].text.contains("It draws green."));
     Suite::new(cases).run(|case| {
         in_each_form(&case.name, &parts(&from_text(&case.shaders[0].text)?), |modules| {
-            draw::is_right(case, |scene| vulkan::draw(&words(modules), scene))?;
+            if !case.shaders[0].text.contains("lavapipe cannot read it") {
+                draw::is_right(case, |scene| vulkan::draw(&words(modules), scene))?;
+            }
             draw::is_right(case, |scene| interpreted(modules, scene))
         })
     });
@@ -197,47 +203,62 @@ fn handwritten_modules_draw_green() {
 #[test]
 fn chosen_pointers_lead_to_their_own_buffers() -> Verdict {
     let mut module = from_text(include_str!("../spirv/variable-pointers.spvasm"))?;
-    let globals: Vec<_> = module.section(shaderlens_ir::Section::Globals).collect();
+    let globals: Vec<_> = module.section(Section::Globals).collect();
     globals.into_iter().for_each(|id| module[id].is_name_written = true);
     in_each_form("pointers", &[module.to_words()], |modules| {
         let outcome = interpreter::run_modules(modules, &Scene::covering(1, 1), [1; 3], Settings::default())?;
-        let found: Vec<_> = outcome.buffers.iter().map(|it| (it.name.as_str(), it.words[0])).collect();
-        if found == [("left", 1), ("right", 10), ("count", 11)] { Ok(()) } else { Err(format!("{found:?}")) }
+        let found: Vec<_> = outcome
+            .buffers
+            .iter()
+            .map(|it| (it.name.as_str(), it.values().map(shaderlens_eval::to_f64).sum::<f64>()))
+            .collect();
+        if found == [("left", 1.0), ("right", 10.0), ("count", 11.0)] {
+            Ok(())
+        } else {
+            Err(format!("{found:?}"))
+        }
     })
 }
 
-/// Judges each form of what glslang makes of a case, unless it refuses, as it does OpenGL's uniforms.
-fn through_glslang(cases: Vec<Case>, most: usize, judge: impl Fn(&Case, &[Module]) -> Verdict) {
-    let is_taken = |case: &Case| {
-        case.is_valid()
-            && script::suits_peers(case)
-            && interpreter::can_run(case)
-            && foreign::modules(case, Build::Plain).is_ok()
-    };
-    let step = cases.len().div_ceil(most);
-    Suite::new(cases.into_iter().step_by(step).filter(is_taken)).run(|case| {
-        [Build::Plain, Build::Optimized, Build::DebugInfo].into_iter().try_for_each(|build| {
-            let verdict =
-                in_each_form(&case.name, &foreign::modules(case, build)?, |modules| judge(case, modules));
-            verdict.map_err(|fault| format!("{fault}\nwith {build:?}"))
-        })
+/// Gives `judge` glslang's modules for each case that it takes, and then each form of those and of spirv-opt's.
+fn through_glslang(folders: &[&str], most: usize, judge: impl Fn(&Case, &[Vec<u32>], &[Module]) -> Verdict) {
+    let cases = folders.iter().flat_map(|folder| corpus::own(folder));
+    let cases =
+        cases.filter(|case| case.is_valid() && script::suits_peers(case) && interpreter::can_run(case));
+    let taken = Cell::new(0);
+    // glslang or spirv-opt make invalid modules of these.
+    const INVALID: [&str; 3] = ["draw.samplers-in-structs", "draw.uniforms", "compute.guarded-indices"];
+    Suite::new(cases).sample(most).known_failures(&INVALID).run(|case| {
+        let shaders: Vec<_> = case.shaders.iter().map(glslang::edit_threejs).collect();
+        let Ok(plain) = glslang::compile(&shaders).or_else(|_| glslang::compile_relaxed(&shaders)) else {
+            return Ok(());
+        };
+        taken.set(taken.get() + 1);
+        let shortened =
+            plain.iter().map(|module| spirv_opt::optimize(module)).collect::<Verdict<Vec<_>>>()?;
+        let judge = |modules: &[Module]| judge(case, &plain, modules);
+        in_each_form(&case.name, &plain, judge)?;
+        in_each_form(&case.name, &shortened, judge).map_err(|fault| format!("{fault}, after spirv-opt"))
     });
+    eprintln!("glslang takes {}", taken.get());
+    assert!(taken.get() > 0 || std::env::var_os("CASE").is_some(), "glslang takes none of the cases");
 }
 
+/// glslang gets a few of the pictures wrong, so what counts is lavapipe's picture of its modules.
 fn glslang_results_are_right(most: usize) {
-    through_glslang(corpus::own("draw"), most, |case, modules| {
-        draw::is_right(case, |scene| vulkan::draw(&words(modules), scene))?;
-        draw::is_right(case, |scene| interpreted(modules, scene))
+    through_glslang(&["draw", "regressions"], most, |case, original, modules| {
+        let scene = script::scene(case);
+        let expected = vulkan::draw(original, &scene)?;
+        vulkan::draw(&words(modules), &scene)?.matches(&expected, 0.0, 0)?;
+        interpreted(modules, &scene)?
+            .matches(&expected, 0.0, 0)
+            .map_err(|fault| format!("interpreted: {fault}"))
     });
-    through_glslang(corpus::own("compute"), most, |case, modules| {
+    through_glslang(&["compute"], most, |case, original, modules| {
         compute::is_right(case, &words(modules))?;
-        let outcome = interpreter::run_modules(
-            modules,
-            &script::scene(case),
-            script::groups(case),
-            Settings::default(),
-        )?;
-        interpreter::has_expected_buffers(case, &outcome, &modules[0].to_words())
+        let (scene, groups) = (script::scene(case), script::groups(case));
+        let outcome = interpreter::run_modules(modules, &scene, groups, Settings::default())?;
+        interpreter::has_expected_buffers(case, &outcome, &original[0])
     });
 }
 
@@ -247,7 +268,7 @@ fn some_glslang_results_are_right() {
 }
 
 #[test]
-#[ignore = "runs every case in nine forms"]
+#[ignore = "runs every case in six forms"]
 fn all_glslang_results_are_right() {
     glslang_results_are_right(usize::MAX);
 }

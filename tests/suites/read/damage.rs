@@ -1,6 +1,6 @@
 //! Seeded damage to good modules. Each is refused, or is safe for all that follows the reader.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::fs;
 
 use proptest::prelude::Rng;
 use shaderlens_base::Diagnostics;
@@ -11,27 +11,21 @@ use shaderlens_read as read;
 
 use crate::{compiler, passes};
 
-/// Judges `count` damaged copies of `module`, and as many of its text.
+/// Judges `count` damaged copies of `module`, and as many of its text. One that fails stays in `target`.
 pub fn is_harmless(name: &str, module: &[u32], count: usize) -> Verdict {
     let (mut random, text) = (passes::random(name), spirv_tools::friendly_text(module)?);
     let mut below = |bound: usize| random.next_u32() as usize % bound;
-    (0..count).try_for_each(|_| {
+    let file = tools::root().join(format!("target/damaged.{name}.spv"));
+    for _ in 0..count {
         let words = (0..=below(2)).fold(module.to_vec(), |words, _| damaged(words, &mut below));
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| goes_through(&words)));
-        let keep = |fault: String| {
-            let file = tools::root().join(format!("target/damaged.{name}.spv"));
-            std::fs::write(&file, tools::bytes(&words)).expect("a writable folder");
-            format!("{fault}\nin {}", file.display())
-        };
-        outcome
-            .unwrap_or_else(|payload| (keep(String::new()), panic::resume_unwind(payload)).1)
-            .map_err(keep)?;
+        fs::write(&file, tools::bytes(&words)).expect("a writable folder");
+        goes_through(&words)?;
         let mut pieces: Vec<_> = text.split_inclusive([' ', '\n']).collect();
         let (to, from) = (below(pieces.len()), pieces[below(pieces.len())]);
         pieces[to] = &from[..from.floor_char_boundary(below(from.len() * 2))];
         read::text(&pieces.concat(), 1, &mut Diagnostics::default());
-        Ok(())
-    })
+    }
+    fs::remove_file(file).map_err(|error| error.to_string())
 }
 
 /// Most changes are small, so that many modules stay nearly right.
