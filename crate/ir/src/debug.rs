@@ -25,12 +25,7 @@ struct Lines<'a> {
 impl Module {
     /// Adds what `-g` asks for: `OpSource` with the text of each file that code comes from, and `OpLine` wherever
     /// the line changes. Source ranges carry this through the passes, so it is the last step before writing.
-    /// A module that was read with lines or a source of its own keeps those instead.
     pub fn add_debug_info(&mut self, sources: &Sources) {
-        let names_a_file = |id: Id| self[id].op == Op::Source && self.operands(id).len() > 2;
-        if self.has_lines() || self.is_opaque() || self.section(Section::Debug).any(names_a_file) {
-            return;
-        }
         let declared = self.section(Section::Debug).find(|&id| self[id].op == Op::Source);
         let language = declared.and_then(|id| self.operands(id).first_chunk().copied());
         let language = language.unwrap_or([SourceLanguage::Unknown.into(), Operand::Literal(0)]);
@@ -51,7 +46,7 @@ impl Module {
                 self.insert(block, self.previous(id), line);
             }
         }
-        if let Some(declared) = declared.filter(|_| lines.files.iter().any(|(_, file)| file.is_some())) {
+        if let Some(declared) = declared.filter(|&id| self.next(id).is_some()) {
             self.remove(declared);
         }
     }

@@ -135,11 +135,6 @@ impl Module {
         self.instruction_set(id).is_some_and(|set| set.contains("DebugInfo"))
     }
 
-    /// Whether the module came with lines of its own.
-    pub(crate) fn has_lines(&self) -> bool {
-        self.foreign.origins.iter().any(|origin| origin.line.is_some())
-    }
-
     /// What is written in the place of `section`, without what that holds.
     pub(crate) fn written(&self, section: Section) -> impl Iterator<Item = Id> {
         let has_trailing = section == Section::Functions && !self.foreign.origins.is_empty();

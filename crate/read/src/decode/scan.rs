@@ -65,13 +65,15 @@ pub fn is_annotation(op: Op) -> bool {
 impl Decoder<'_> {
     pub(super) fn scan(&mut self) -> Result<Vec<Site>, Error> {
         let mut sites = Vec::with_capacity(self.words.len() / 3);
-        let (mut start, mut is_in_function) = (HEADER_WORDS, false);
+        let (mut start, mut owed) = (HEADER_WORDS, None);
         let (mut has_new_capability, mut has_extension) = (false, false);
         while start < self.words.len() {
             let (opcode, operands) = self.split(start)?;
             let op = Op::from_u32(opcode);
             match (op, operands) {
-                (Some(Op::Function | Op::FunctionEnd), _) => is_in_function = op == Some(Op::Function),
+                (Some(Op::EntryPoint), _) => owed = Some("before its functions"),
+                (Some(Op::Function), _) => owed = Some("inside a function, before its `OpFunctionEnd`"),
+                (Some(Op::FunctionEnd), _) => owed = None,
                 (Some(Op::Capability), &[number]) => {
                     has_new_capability |= Family::Capability.member(number).is_none()
                 }
@@ -91,13 +93,7 @@ impl Decoder<'_> {
             start += 1 + operands.len();
         }
         self.is_newer = has_new_capability && has_extension;
-        if is_in_function {
-            return Err(Error::at_word(
-                start,
-                "the module ends inside a function, before its `OpFunctionEnd`",
-            ));
-        }
-        Ok(sites)
+        owed.map_or(Ok(sites), |place| Err(Error::at_word(start, format!("the module is cut off {place}"))))
     }
 
     fn number(&mut self, start: usize, number: u32, id: Id) -> Result<(), Error> {
