@@ -77,6 +77,30 @@ const FAULTS: &[[&str; 4]] = &[
         "void main() { if (!(gl_FragCoord.x < 3.0)) discard; color = vec4(1.0); }",
     ],
     [
+        "merge-swizzles",
+        "frag",
+        "uniform vec4 v; void main() { color = v.yzxw.yxzw; }",
+        "uniform vec4 v; void main() { color = v.yxzw.xywz; }",
+    ],
+    [
+        "rotate-loops",
+        "frag",
+        "void main() { float x = gl_FragCoord.x; while (x < 3.0) x += 1.0; color = vec4(x); }",
+        "void main() { float x = gl_FragCoord.x; while (x < 99.0) x += 9.0; color = vec4(x); }",
+    ],
+    [
+        "close-cases",
+        "frag",
+        "void main() { color = vec4(0); switch (int(gl_FragCoord.x)) { case 0: color.x++; default: color.y++; } }",
+        "void main() { color = vec4(0); switch (int(gl_FragCoord.x)) { case 0: return; default: color.y++; } }",
+    ],
+    [
+        "regroup-differences",
+        "frag",
+        "uniform vec4 v; void main() { color = v - (v.x + v.y); }",
+        "uniform vec4 v; void main() { color = v - (v.x + step(99.0, gl_FragCoord.x)); }",
+    ],
+    [
         "reuse-loads",
         "frag",
         "float g; void bump() { g += 1.0; }
@@ -94,6 +118,18 @@ const FAULTS: &[[&str; 4]] = &[
         "frag",
         "in vec2 uv; void main() { color = vec4(sqrt(uv.x * uv.x + 0.3), exp(uv.y * 0.7), 0.0, 1.0); }",
         "in vec2 uv; void main() { color = vec4(uv * 1.0000002, 0.0, 1.0); }",
+    ],
+    [
+        "compare-as-signed",
+        "frag",
+        "void main() { color = vec4(uint(gl_FragCoord.x) - 3u < 2u); }",
+        "void main() { color = vec4(uint(gl_FragCoord.x) < 2u); }",
+    ],
+    [
+        "put-matrices-first",
+        "frag",
+        "uniform mat4 m; void main() { color = gl_FragCoord * m; }",
+        "uniform float s; void main() { color = gl_FragCoord * mat4(s); }",
     ],
 ];
 

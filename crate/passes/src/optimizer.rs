@@ -74,6 +74,12 @@ pub(crate) const IR_PASSES: &[Pass] = &[
     Pass::module("shorten-constants", opt::shorten_constants)
         .does("Cuts the constants in sums and products to the digits of a 16-bit float.")
         .because("It shows a fault that is too small to see, and too large for rounding to explain.").wrong_on_purpose(),
+    Pass::module("compare-as-signed", opt::compare_as_signed)
+        .does("Compares unsigned integers as signed ones.")
+        .because("It shows a fault that small numbers hide: those from 2³¹ on count as negative.").wrong_on_purpose(),
+    Pass::module("put-matrices-first", opt::put_matrices_first)
+        .does("Turns a vector times a square matrix into that matrix times the vector.")
+        .because("It shows a fault that the identity hides: the matrix would have to be transposed.").wrong_on_purpose(),
 ];
 
 /// What `-O` runs. One pass makes work for another, so some come more than once.

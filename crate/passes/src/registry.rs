@@ -139,6 +139,18 @@ const TREE_PASSES: &[Pass] = &[
     Pass::shader("invert-comparisons", faulty::invert_comparisons)
         .does("Writes `!(a < b)` as `a > b`.")
         .because("It shows a fault that random inputs seldom meet: the two differ only where `a` equals `b`.").wrong_on_purpose(),
+    Pass::shader("merge-swizzles", faulty::merge_swizzles)
+        .does("Merges two swizzles that each keep a vector's size into one.")
+        .because("It shows a fault: it takes them in the wrong order, which many pairs hide.").wrong_on_purpose(),
+    Pass::shader("rotate-loops", faulty::rotate_loops)
+        .does("Turns `while` into `do`, which needs one branch less.")
+        .because("It shows a fault: a loop that should not run at all runs once.").wrong_on_purpose(),
+    Pass::shader("close-cases", faulty::close_cases)
+        .does("Ends each case of a `switch` with `break`.")
+        .because("It shows a fault: a case no longer goes on into the next.").wrong_on_purpose(),
+    Pass::shader("regroup-differences", faulty::regroup_differences)
+        .does("Writes `a - (b + c)` as `a - b + c`.")
+        .because("It shows a fault of printers: operators of one precedence still need their parentheses.").wrong_on_purpose(),
 ];
 
 /// The passes that fit a tree to its target.

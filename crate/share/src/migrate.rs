@@ -131,6 +131,12 @@ mod tests {
         "reuse-loads",
         "shift-signed-division",
         "shorten-constants",
+        "merge-swizzles",
+        "rotate-loops",
+        "close-cases",
+        "regroup-differences",
+        "compare-as-signed",
+        "put-matrices-first",
     ];
 
     #[test]
