@@ -18,11 +18,6 @@ const UNSTABLE_SHARE: usize = 20;
 /// The usual budget of a run. It keeps a slice short, even when a loop is endless.
 const BUDGET: u64 = 4_000_000;
 
-/// The steps after which a shader counts as endless, if it took `steps` before a pass.
-fn endless_after(steps: u64) -> u64 {
-    steps * 32 + 50_000
-}
-
 /// What one slice of a check gave.
 #[derive(Debug)]
 pub enum Progress {
@@ -132,7 +127,7 @@ impl Checker {
                 .get_or_insert_with(|| subject.is_identical_at(compilation, self.step));
         let slot = &mut self.runs[self.sample];
         let later = match (&*slot, &mut self.trial) {
-            (None, _) => return *slot = Some(Run::first(compilation, subject)),
+            (None, _) => return *slot = Some(subject.run(compilation)),
             (Some(Err(error)), _) => {
                 self.tally.refused_before.get_or_insert_with(|| error.clone());
                 // An endless loop is slow to find, and only a pass that changes results can end it.
@@ -143,10 +138,9 @@ impl Checker {
                 slot.take()
             }
             (Some(Ok(before)), None) => {
-                // A run that went astray says nothing of how long the shader should take.
-                let limit = Some(endless_after(before.steps))
-                    .filter(|&limit| limit < self.budget && !before.results.is_astray);
-                match before.later(compilation, self.step, limit.unwrap_or(self.budget)) {
+                let limit = before.endless_after().filter(|&limit| limit < self.budget);
+                let modules = Subject { step: self.step, ..subject }.modules(compilation);
+                match modules.and_then(|modules| before.later(modules, limit.unwrap_or(self.budget))) {
                     Ok(after) => {
                         return self.trial = Some(Trial::new(before, after, pass.level() == Level::Ir));
                     }
@@ -161,7 +155,7 @@ impl Checker {
                 }
             }
             (Some(Ok(before)), Some(trial)) => {
-                match trial.advance(compilation, before) {
+                match trial.advance(before) {
                     None => return,
                     Some(Ok(count)) => self.tally.count += count,
                     Some(Err(difference)) => self.tally.difference = Some(difference),

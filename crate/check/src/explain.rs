@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use shaderlens_driver::Compilation;
 use shaderlens_interpret::{Invocation, Leaf, Observation, Role};
 use shaderlens_ir::spirv::{Op, StorageClass};
 use shaderlens_ir::{Id, Module};
@@ -28,7 +27,6 @@ pub(crate) fn invocation(run: &Run, suspect: &Suspect) -> Option<Invocation> {
 
 /// `observations` are those of the suspect's invocation in the earlier run.
 pub(crate) fn difference(
-    compilation: &Compilation,
     [before, after]: [&Run; 2],
     suspect: &Suspect,
     observations: &[Observation],
@@ -48,8 +46,8 @@ pub(crate) fn difference(
         None if column.is_written.len() > 1 => format!("texel {} of `{name}`", suspect.index),
         None => format!("`{name}`"),
     };
-    let read = |modules: &[&Module]| Ok(modules.last().map(|module| stage_inputs(module, observations)));
-    let mut inputs = before.subject.with_modules(compilation, read).ok().flatten().unwrap_or_default();
+    let mut inputs =
+        before.modules.last().map(|module| stage_inputs(module, observations)).unwrap_or_default();
     inputs.extend(shared_inputs(before));
     let later = suspect.column.1.map(|position| &after.results.columns[position]);
     Difference {

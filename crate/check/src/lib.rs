@@ -1,6 +1,7 @@
 //! The per-pass check: it runs a shader before and after each pass of a traced compile, on the same sampled inputs,
 //! and gives the pass a [`Mark`]. `docs/checking.md` says what is compared and what is forgiven.
 
+mod baseline;
 mod checker;
 mod compare;
 mod explain;
@@ -12,6 +13,7 @@ mod sample;
 mod spell;
 mod trial;
 
+pub use baseline::Baseline;
 pub use checker::{Checker, Progress};
 pub use mark::{Count, Difference, Mark, Reason, Verdict};
 pub use run::{job_like, lowered, refusal};

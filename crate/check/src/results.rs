@@ -38,6 +38,8 @@ pub(crate) struct Results {
     /// Whether an undefined value decided where some invocation went or stored.
     pub is_astray: bool,
     pub met_nan: bool,
+    /// The first undefined behaviour, or NaN, that the run met.
+    pub first_cause: Option<Cause>,
 }
 
 impl Column {
@@ -94,7 +96,12 @@ impl Results {
             }
             columns.push(column);
         }
-        Self { columns, is_astray, met_nan }
+        Self {
+            columns,
+            is_astray,
+            met_nan,
+            first_cause: outcome.findings.first().map(|finding| finding.cause),
+        }
     }
 }
 

@@ -110,57 +110,67 @@ impl Subject {
         words(self.step).is_some_and(|before| Some(before) == words(step))
     }
 
-    /// Calls `work` with the modules that run. The shader's own is the last.
-    pub fn with_modules<T>(
-        self,
-        compilation: &Compilation,
-        work: impl FnOnce(&[&Module]) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let module = |shader: usize| lowered(compilation, &compilation.shaders[shader], self.step);
-        let own = module(self.shader)?;
-        if self.sample == Sample::Linked { work(&[&*module(0)?, &own]) } else { work(&[&own]) }
+    /// The modules that run. The shader's own is the last.
+    pub fn modules(self, compilation: &Compilation) -> Result<Vec<Module>, Error> {
+        let shaders = (self.sample == Sample::Linked).then_some(0).into_iter().chain([self.shader]);
+        shaders
+            .map(|shader| Ok(lowered(compilation, &compilation.shaders[shader], self.step)?.into_owned()))
+            .collect()
+    }
+
+    /// Runs the shader on its sample.
+    pub fn run(self, compilation: &Compilation) -> Result<Run, Error> {
+        let (modules, mut inputs, settings) =
+            (self.modules(compilation)?, self.sample.inputs(), self.settings());
+        let mut job = Job::new(&Vec::from_iter(&modules), &inputs, &settings)?;
+        let is_stale = self.sample.adjust(&modules[0], &job, &mut inputs);
+        let mut known = compilation.known_uniforms().peekable();
+        if is_stale || known.peek().is_some() {
+            inputs.values.extend(known);
+            job = Job::new(&Vec::from_iter(&modules), &inputs, &settings)?;
+        }
+        Run::finish(modules, inputs, settings, job)
     }
 }
 
 /// A finished run.
 pub(crate) struct Run {
-    pub subject: Subject,
+    pub modules: Vec<Module>,
     pub inputs: Inputs,
+    pub settings: Settings,
     pub job: Job,
     pub results: Results,
     pub steps: u64,
 }
 
 impl Run {
-    /// Runs `subject` on its sample.
-    pub fn first(compilation: &Compilation, subject: Subject) -> Result<Self, Error> {
-        let mut inputs = subject.sample.inputs();
-        let job = subject.with_modules(compilation, |modules| {
-            let job = Job::new(modules, &inputs, &subject.settings())?;
-            let is_stale = subject.sample.adjust(modules[0], &job, &mut inputs);
-            let mut known = compilation.known_uniforms().peekable();
-            let is_stale = is_stale || known.peek().is_some();
-            inputs.values.extend(known);
-            if is_stale { Job::new(modules, &inputs, &subject.settings()) } else { Ok(job) }
-        })?;
-        Self::finish(subject, inputs, job)
+    /// Runs `job`, which is made of the other three.
+    pub fn finish(modules: Vec<Module>, inputs: Inputs, settings: Settings, job: Job) -> Result<Self, Error> {
+        let outcome = job.run()?;
+        Ok(Self {
+            results: Results::new(&outcome, &job),
+            steps: outcome.steps,
+            modules,
+            inputs,
+            settings,
+            job,
+        })
     }
 
-    /// Runs the shader as it is after a later step, on the same values.
-    pub fn later(&self, compilation: &Compilation, step: usize, budget: u64) -> Result<Self, Error> {
-        let (subject, mut inputs) = (Subject { step, budget, ..self.subject }, self.inputs.clone());
-        let like = |modules: &[&Module]| job_like(&self.job, modules, &mut inputs, &subject.settings());
-        let job = subject.with_modules(compilation, like)?;
-        Self::finish(subject, inputs, job)
+    /// Runs a later form of the program on the same values.
+    pub fn later(&self, modules: Vec<Module>, budget: u64) -> Result<Self, Error> {
+        let (mut inputs, settings) = (self.inputs.clone(), Settings { budget, ..self.settings });
+        let job = job_like(&self.job, &Vec::from_iter(&modules), &mut inputs, &settings)?;
+        Self::finish(modules, inputs, settings, job)
     }
 
     /// Runs it again in another way.
-    pub fn again(&self, compilation: &Compilation, settings: &Settings) -> Result<Outcome, Error> {
-        self.subject.with_modules(compilation, |modules| Job::new(modules, &self.inputs, settings)?.run())
+    pub fn again(&self, settings: &Settings) -> Result<Outcome, Error> {
+        Job::new(&Vec::from_iter(&self.modules), &self.inputs, settings)?.run()
     }
 
-    fn finish(subject: Subject, inputs: Inputs, job: Job) -> Result<Self, Error> {
-        let outcome = job.run()?;
-        Ok(Self { subject, results: Results::new(&outcome, &job), steps: outcome.steps, inputs, job })
+    /// The steps after which a later form counts as endless. A run that went astray says nothing of that.
+    pub fn endless_after(&self) -> Option<u64> {
+        (!self.results.is_astray).then_some(self.steps * 32 + 50_000)
     }
 }

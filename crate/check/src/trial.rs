@@ -1,6 +1,5 @@
 //! Decides about the results that differ on one sample. Each step takes at most one more run of the earlier shader.
 
-use shaderlens_driver::Compilation;
 use shaderlens_eval::to_f64;
 use shaderlens_interpret::{Arithmetic, Observation, Settings};
 
@@ -33,22 +32,21 @@ impl Trial {
     }
 
     /// Takes one step, and gives the conclusion once there is one.
-    pub fn advance(&mut self, compilation: &Compilation, before: &Run) -> Option<Result<Count, Difference>> {
+    pub fn advance(&mut self, before: &Run) -> Option<Result<Count, Difference>> {
         if self.suspects.is_empty() {
             return Some(Ok(self.count));
         }
         if self.jitters < JITTERS {
-            self.jitter(compilation, before);
+            self.jitter(before);
             return None;
         }
-        self.watch(compilation, before).map(Err)
+        self.watch(before).map(Err)
     }
 
-    fn jitter(&mut self, compilation: &Compilation, before: &Run) {
+    fn jitter(&mut self, before: &Run) {
         self.jitters += 1;
-        let settings =
-            Settings { arithmetic: Arithmetic::Jittered(self.jitters), ..before.subject.settings() };
-        match before.again(compilation, &settings) {
+        let settings = Settings { arithmetic: Arithmetic::Jittered(self.jitters), ..before.settings };
+        match before.again(&settings) {
             Ok(outcome) => {
                 let results = Results::new(&outcome, &before.job);
                 self.suspects.iter_mut().for_each(|suspect| suspect.widen(&results));
@@ -60,22 +58,16 @@ impl Trial {
     }
 
     /// Looks at the invocation behind the first suspect, and gives the difference unless that excuses it.
-    fn watch(&mut self, compilation: &Compilation, before: &Run) -> Option<Difference> {
+    fn watch(&mut self, before: &Run) -> Option<Difference> {
         let invocation = explain::invocation(before, &self.suspects[0]);
-        let watched = invocation
-            .map(|_| before.again(compilation, &Settings { watch: invocation, ..before.subject.settings() }));
+        let watched = invocation.map(|_| before.again(&Settings { watch: invocation, ..before.settings }));
         let observations =
             watched.and_then(Result::ok).map(|outcome| outcome.observations).unwrap_or_default();
         let is_wild = |seen: &Observation| seen.values.iter().any(|&value| !to_f64(value).is_finite());
         let is_excused =
             if invocation.is_some() { observations.iter().any(is_wild) } else { before.results.met_nan };
         if !(self.assumes_finite && is_excused) {
-            return Some(explain::difference(
-                compilation,
-                [before, &self.after],
-                &self.suspects[0],
-                &observations,
-            ));
+            return Some(explain::difference([before, &self.after], &self.suspects[0], &observations));
         }
         self.watches += 1;
         let is_last = self.watches == WATCHES;

@@ -10,7 +10,7 @@ use shaderlens_interpret::Settings;
 use shaderlens_share::{DIALECTS, Options};
 
 /// Where `cargo xtask serve` puts the page. A release sets `SHADERLENS_SITE` when it is built.
-const SITE: &str = match option_env!("SHADERLENS_SITE") {
+pub const SITE: &str = match option_env!("SHADERLENS_SITE") {
     Some(site) => site,
     None => "http://localhost:5173/",
 };
@@ -32,12 +32,16 @@ pub enum Command {
     },
     /// Run the shaders, and write their picture as PNG or their buffers as JSON
     Run(Box<Run>),
+    /// Write a random program that has no undefined behaviour
+    Gen(Box<crate::generate::Generate>),
     /// Make a variant of a shader that gives the same results, and the recipe for it
     Mutate(Box<crate::mutate::Mutate>),
     /// Make the variant that a recipe describes
     Replay(Box<crate::mutate::Replay>),
     /// Shrink a shader, or its recipe, for as long as a test holds
     Reduce(Box<crate::reduce::Reduce>),
+    /// Try random programs on our passes or on another compiler, and reduce what goes wrong
+    Fuzz(Box<crate::fuzz::Fuzz>),
     /// Print a link that opens the shaders in the page
     Share(Share),
 }
@@ -217,7 +221,7 @@ pub struct RecipeFlag {
     pub path: Option<PathBuf>,
 }
 
-fn words(words: impl Iterator<Item = &'static str>) -> PossibleValuesParser {
+pub fn words(words: impl Iterator<Item = &'static str>) -> PossibleValuesParser {
     PossibleValuesParser::new(words)
 }
 

@@ -53,7 +53,6 @@ pub struct Ran {
     /// The start of its standard error, and then of its standard output.
     pub output: String,
     /// What it wrote to `{out}` if the command has that, and otherwise its standard output.
-    #[expect(dead_code, reason = "`fuzz --against` reads it")]
     pub product: Option<Vec<u8>>,
 }
 
@@ -87,6 +86,11 @@ impl UserCommand {
         Ok(Self { pieces, is_nested, timeout })
     }
 
+    /// Whether it has an `{out}`.
+    pub fn has_output(&self) -> bool {
+        self.pieces.iter().any(|piece| matches!(piece, Piece::Output(_)))
+    }
+
     /// Runs it in the current folder, on files of these names and contents.
     pub fn run(&self, shaders: &[(&str, &[u8])], included: &[(&str, &[u8])]) -> Result<Ran, Failure> {
         self.try_run(shaders, included)
@@ -118,8 +122,8 @@ impl UserCommand {
         let start =
             |bytes: &[u8]| String::from_utf8_lossy(&bytes[..bytes.len().min(MESSAGE_BYTES)]).into_owned();
         let output = start(&stderr) + &start(&stdout);
-        let has_output = self.pieces.iter().any(|piece| matches!(piece, Piece::Output(_)));
-        Ok(Ran { end, output, product: if has_output { read(&out).ok() } else { Some(stdout) } })
+
+        Ok(Ran { end, output, product: if self.has_output() { read(&out).ok() } else { Some(stdout) } })
     }
 
     fn script(&self, shaders: usize) -> String {

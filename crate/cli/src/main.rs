@@ -4,6 +4,8 @@ mod arguments;
 mod command;
 mod compile;
 mod failure;
+mod fuzz;
+mod generate;
 mod input;
 mod interrupt;
 mod marks;
@@ -47,6 +49,8 @@ fn run() -> ExitCode {
         Command::Mutate(arguments) => mutate::mutate(&arguments),
         Command::Replay(arguments) => mutate::replay(*arguments),
         Command::Reduce(arguments) => reduce::reduce(&arguments),
+        Command::Gen(arguments) => generate::run(&arguments),
+        Command::Fuzz(arguments) => fuzz::fuzz(&arguments),
         Command::Share(arguments) => share::share(&arguments),
     };
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)

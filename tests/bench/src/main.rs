@@ -1,6 +1,7 @@
 //! The compiler's speed and memory beside its peers, as Markdown tables. `cargo xtask bench` builds what this
 //! needs, and `docs/testing.md` says what each table measures.
 
+mod campaign;
 mod compilers;
 mod glslang;
 mod in_process;
@@ -22,7 +23,7 @@ use crate::workload::Workloads;
 
 type Measure = fn(&Workloads);
 
-const TABLES: [(&str, Measure); 11] = [
+const TABLES: [(&str, Measure); 12] = [
     ("compile", in_process::print),
     ("optimiser", |_| optimizer::print()),
     ("presets", presets::print),
@@ -32,6 +33,7 @@ const TABLES: [(&str, Measure); 11] = [
     ("interpreter", |_| interpreter::print()),
     ("preview", |_| interpreter::print_wasm()),
     ("reducer", |_| reducer::print()),
+    ("campaign", |_| campaign::print()),
     ("stages", stages::print),
     ("scaling", |_| scaling::print()),
 ];

@@ -63,7 +63,8 @@ impl Scene {
         Self { vertices, fill: Fill::Seeded(seed), ..Self::covering(size, size) }
     }
 
-    /// Sets the input with this path, such as `lights[1].color`, column by column.
+    /// Sets the input with this path, such as `lights[1].color`, column by column. An attribute may have a value for
+    /// each vertex.
     pub fn set(mut self, name: &str, values: &[f64]) -> Self {
         self.values.push((name.to_owned(), values.to_vec()));
         self
@@ -119,8 +120,9 @@ impl Scene {
     fn value(&self, name: &str, shape: Shape, vertex: u64) -> Vec<f64> {
         let count = shape.columns * shape.rows;
         if let Some((_, values)) = self.values.iter().rfind(|(set, _)| set == name) {
-            assert_eq!(values.len(), count, "`{name}` is set to the wrong number of scalars");
-            return values.clone();
+            let is_per_vertex = values.len() == count * self.vertices.len();
+            assert!(is_per_vertex || values.len() == count, "`{name}` is set to the wrong number of scalars");
+            return values[if is_per_vertex { vertex as usize * count } else { 0 }..][..count].to_vec();
         }
         let Some(mut random) = self.random(name, vertex) else { return vec![0.0; count] };
         let scalar = |index: usize| match shape.kind {

@@ -13,7 +13,7 @@ use shaderlens_interpret::Inputs;
 use shaderlens_reduce::{Candidate, Reducer, Settings, Stop, Test};
 use shaderlens_share::Preview;
 
-pub use arguments::Reduce;
+pub use arguments::{Reduce, seconds};
 use judge::{Judge, Verdict};
 use save::Saver;
 

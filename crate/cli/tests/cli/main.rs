@@ -1,5 +1,6 @@
 //! Runs the built command as a user would, in a folder of its own.
 
+mod fuzz;
 mod input;
 mod links;
 mod messages;

@@ -66,7 +66,7 @@ impl Generator {
         let start = self.uniform_value(VEC2, if is_cube { ON_FACE } else { COORDINATES });
         let place = match is_cube {
             true => self.direction(start),
-            false => Expr::atom("xy").binary("*", Expr::atom("0.125")).binary("+", start),
+            false => Expr::atom("xy").binary("*", Expr::atom("0.0625")).binary("+", start),
         };
         Expr::call(name, [sampler, place])
     }
