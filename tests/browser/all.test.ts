@@ -12,6 +12,7 @@ import "./worker";
 import "./large";
 import "./layout";
 import "./assist";
+import "./package";
 import "./finding";
 import "./offline";
 import "./access";

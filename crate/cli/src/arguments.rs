@@ -24,6 +24,11 @@ pub enum Command {
     Check(Check),
     /// Compile GLSL, WGSL or SPIR-V to SPIR-V, GLSL, WGSL, MSL, HLSL or TGSI
     Compile(Compile),
+    /// Print the script that makes a shell complete these commands
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
     /// List the passes and presets
     Passes {
         /// Print the passes as JSON

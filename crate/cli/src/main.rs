@@ -22,7 +22,7 @@ mod trace;
 use std::process::ExitCode;
 use std::thread;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::arguments::Command;
 
@@ -44,6 +44,7 @@ fn run() -> ExitCode {
     let result = match Command::parse() {
         Command::Check(arguments) => compile::check(&arguments),
         Command::Compile(arguments) => compile::compile(&arguments),
+        Command::Completions { shell } => completions(shell),
         Command::Passes { json } => passes::list(json),
         Command::Run(arguments) => run::run(&arguments),
         Command::Mutate(arguments) => mutate::mutate(&arguments),
@@ -54,4 +55,10 @@ fn run() -> ExitCode {
         Command::Share(arguments) => share::share(&arguments),
     };
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<(), failure::Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "shaderlens", &mut script);
+    output::print(&script)
 }

@@ -4,6 +4,7 @@ mod assist;
 mod compiled;
 mod inspect;
 mod marks;
+mod package;
 mod picture;
 mod runner;
 mod scene;

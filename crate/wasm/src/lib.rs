@@ -19,6 +19,7 @@ use wasm_bindgen::prelude::*;
 pub use crate::compiler::{Compiler, Listing};
 pub use crate::js::{clock, from_js, lacks, to_js};
 pub use crate::offsets::SourceOffsets;
+pub use crate::summary::Problem;
 #[cfg(any(test, feature = "typescript"))]
 pub use crate::typescript::Declarations;
 

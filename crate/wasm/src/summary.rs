@@ -144,7 +144,8 @@ impl<'a> Summary<'a> {
 }
 
 impl<'a> Problem<'a> {
-    fn new(diagnostic: &'a Diagnostic, offsets: &SourceOffsets) -> Self {
+    /// `diagnostic`, placed in the files of its request.
+    pub fn new(diagnostic: &'a Diagnostic, offsets: &SourceOffsets) -> Self {
         let notes = diagnostic.notes.iter();
         Self {
             severity: diagnostic.severity.name(),

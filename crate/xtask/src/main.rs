@@ -1,6 +1,7 @@
 //! The project's tasks, run as `cargo xtask TASK`. Each installs what it lacks.
 
 mod install;
+mod package;
 mod shell;
 mod wasm;
 
@@ -18,6 +19,7 @@ usage: cargo xtask TASK
 
   serve [VITE OPTION]...  build the compiler as wasm and serve the page
   build                   write the static site to dist/
+  package                 pack the npm package into target/package/
   wasm [--release]        only build the compiler as wasm, into www/wasm/
   test [STEP]...          run every check, or these steps: lint, rust, browser
   sweep [FILTER]          run the tests that `test` only samples on every case; slow
@@ -30,6 +32,7 @@ fn main() -> ExitCode {
     let outcome = match arguments.as_slice() {
         ["serve", options @ ..] => serve(options),
         ["build"] => build(),
+        ["package"] => wasm::build(Profile::Release).and_then(|()| package::pack()).map(drop),
         ["wasm"] => wasm::build(Profile::Quick),
         ["wasm", "--release"] => wasm::build(Profile::Release),
         ["test", steps @ ..] if steps.iter().all(|step| STEPS.iter().any(|(name, _)| name == step)) => {
@@ -91,7 +94,7 @@ fn lint() -> Result<()> {
 
 fn test_rust() -> Result<()> {
     install::judges()?;
-    // The benchmark has no tests, and building naga for it would take longer than most suites.
+    // The benchmark has no tests, so it is not built.
     cargo().args(["test", "--workspace", "--exclude", "shaderlens-bench", "--no-fail-fast"]).run()
 }
 
@@ -110,7 +113,8 @@ fn test_browser() -> Result<()> {
     // The browser tests compare the page with the command line.
     cargo().args(["build", "--package", "shaderlens"]).run()?;
     let binary = target_folder().join(format!("debug/shaderlens{EXE_SUFFIX}"));
-    npm()?.arg("test").env("CHROMIUM", chromium).env("SHADERLENS", binary).run()
+    let archive = package::pack()?;
+    npm()?.arg("test").env("CHROMIUM", chromium).env("SHADERLENS", binary).env("PACKAGE", archive).run()
 }
 
 fn bench(tables: &[&str]) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::shell::{Run, cargo, command, root, target_folder};
 /// The module that the page starts with. Each is the package `shaderlens-wasm-NAME`, and `shaderlens_NAME` there.
 const FIRST: &str = "core";
 /// The modules that load on demand.
-const LATER: [&str; 1] = ["full"];
+const LATER: [&str; 2] = ["full", "naga"];
 
 /// How hard to optimise.
 #[derive(Clone, Copy, PartialEq)]

@@ -177,8 +177,7 @@ export class Service {
 }
 
 function compile(program: Program): [Compiler, Summary] {
-  // Both modules make this class from the same source.
-  const compiler = compilerModule().newCompiler() as Compiler;
+  const compiler = compilerModule().newCompiler();
   try {
     return [compiler, compiler.compile(program)];
   } catch (error) {

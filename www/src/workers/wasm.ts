@@ -1,14 +1,20 @@
 /** The wasm modules that a worker has been given. Asking for another makes the page supply it, and call again. */
 
-import type * as CoreModule from "../../wasm/shaderlens_core";
 import type * as FullModule from "../../wasm/shaderlens_full";
+import { connectNaga } from "./naga";
 import { LACKS, type ModuleName, type Supply } from "./protocol";
 
-let coreModule: typeof CoreModule | undefined;
+/** What the first module has of the full one. Both make it from the same source. */
+type Core = Pick<
+  typeof FullModule,
+  "availablePasses" | "catalog" | "commandLine" | "decodeLink" | "newCompiler"
+>;
+
+let coreModule: Core | undefined;
 let fullModule: typeof FullModule | undefined;
 
-/** The full module if it is here, or else the first. The full one exports all that the first does. */
-export function compilerModule(): typeof CoreModule | typeof FullModule {
+/** The full module if it is here, or else the first. */
+export function compilerModule(): Core {
   return fullModule ?? coreModule ?? lacks("core");
 }
 
@@ -30,5 +36,9 @@ export async function install({ name, module }: Supply): Promise<void> {
     const whole = await import("../../wasm/shaderlens_full");
     await whole.default(options);
     fullModule = whole;
+  } else {
+    const naga = await import("../../wasm/shaderlens_naga");
+    await naga.default(options);
+    connectNaga(full(), naga);
   }
 }

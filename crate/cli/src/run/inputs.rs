@@ -5,10 +5,8 @@ use std::sync::Arc;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use shaderlens_base::{closest_name, limits};
-use shaderlens_interpret::{Filter, Inputs, Job, Leaf, Role, Texture, Wrap};
+use shaderlens_run::{Filter, Inputs, Job, Wrap, find_texture, set_numbers, texture_from_png};
 use shaderlens_share::Preview;
-use shaderlens_types::Type;
 
 use crate::arguments::Run;
 use crate::failure::Failure;
@@ -32,21 +30,14 @@ pub fn gather(
     let job = as_written(&inputs)?;
     inputs.values.extend(preview.values.iter().map(|value| (value.name.clone(), value.numbers.clone())));
     for (name, numbers) in &arguments.uniforms {
-        let (leaf, full_name) = find(job.interface(), name, false)?;
-        let elements =
-            job.interface().iter().filter(|other| array_of(&other.name) == Some(full_name)).count();
-        if leaf.name != full_name && numbers.len() > elements * leaf.ty.components() {
-            return Err(Failure::Call(format!(
-                "`{name}` is given {} numbers, but has only {elements} of type `{}`; `--length` sizes an array that has no size",
-                numbers.len(),
-                leaf.ty
-            )));
-        }
-        inputs.values.insert(full_name.to_owned(), numbers.clone());
+        set_numbers(&mut inputs, &job, name, numbers).map_err(Failure::Call)?;
     }
     for choice in &preview.textures {
-        let Ok((leaf, _)) = find(job.interface(), &choice.name, true) else { continue };
-        let given = choice.png.as_ref().map(|text| decode(leaf, &STANDARD.decode(text).unwrap_or_default()));
+        let Ok(leaf) = find_texture(&job, &choice.name) else { continue };
+        let given = choice
+            .png
+            .as_ref()
+            .map(|text| texture_from_png(leaf, &STANDARD.decode(text).unwrap_or_default()));
         let given = given.transpose().map_err(|reason| {
             Failure::Input(format!("the link's picture for `{}` cannot be read: {reason}", leaf.name))
         })?;
@@ -57,49 +48,14 @@ pub fn gather(
         }
     }
     for (name, path) in &arguments.textures {
-        let (leaf, _) = find(job.interface(), name, true)?;
+        let leaf = find_texture(&job, name).map_err(Failure::Call)?;
         let file = fs::read(path)
             .map_err(|error| Failure::Call(format!("cannot read `{path}`: {}", report::describe(&error))))?;
-        let mut texture = decode(leaf, &file)
+        let mut texture = texture_from_png(leaf, &file)
             .map_err(|reason| Failure::Input(format!("cannot read `{path}`: {reason}")))?;
         texture.filter = if arguments.nearest { Filter::Nearest } else { texture.filter };
         texture.wrap = if arguments.clamp { Wrap::Clamp } else { texture.wrap };
         inputs.textures.insert(leaf.name.clone(), Arc::new(texture));
     }
-    // A uniform loses its initialiser when it moves into a block.
-    for leaf in as_written(&inputs)?.interface().iter().filter(|leaf| leaf.role == Role::Uniform) {
-        inputs.values.insert(leaf.name.clone(), leaf.values.clone());
-    }
     Ok(inputs)
-}
-
-fn decode(leaf: &Leaf, file: &[u8]) -> Result<Texture, String> {
-    let Type::Image(image) = leaf.ty else { return Err(format!("`{}` is no texture", leaf.name)) };
-    Texture::from_png(image, file, limits::RUN_TEXTURE_SIDE)
-}
-
-/// `name` without its last index, if it ends with one.
-fn array_of(name: &str) -> Option<&str> {
-    Some(name.strip_suffix(']')?.rsplit_once('[')?.0)
-}
-
-/// The leaf that a flag names, or the first of the array that it names, with the full form of that name. The name of
-/// a block can be left out.
-fn find<'a>(leaves: &'a [Leaf], name: &str, is_texture: bool) -> Result<(&'a Leaf, &'a str), Failure> {
-    let candidates = || leaves.iter().filter(|leaf| (leaf.role == Role::Texture) == is_texture);
-    let matching = |own: fn(&Leaf) -> &str| {
-        candidates().find_map(|leaf| match own(leaf) {
-            own if own == name => Some((leaf, leaf.name.as_str())),
-            own if !is_texture && array_of(own) == Some(name) => Some((leaf, array_of(&leaf.name)?)),
-            _ => None,
-        })
-    };
-    matching(|leaf| &leaf.name).or_else(|| matching(Leaf::member)).ok_or_else(|| {
-        let what = if is_texture { "texture" } else { "uniform, buffer member or attribute" };
-        let advice = match closest_name(name, &mut candidates().map(|leaf| leaf.name.as_str())) {
-            Some(close) => format!("did you mean `{close}`?"),
-            None => "`--inputs` lists them".to_owned(),
-        };
-        Failure::Call(format!("the program has no {what} `{name}`; {advice}"))
-    })
 }

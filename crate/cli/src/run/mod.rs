@@ -1,21 +1,18 @@
 //! `run`: compiles a program, interprets it on all cores, and writes its picture or its buffers.
 
 mod inputs;
-mod json;
 
-use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::thread;
-use std::time::Duration;
 
 use shaderlens_base::{Diagnostics, Stage};
-use shaderlens_driver::{Compilation, File, Format, Host, Options, Request, Shader, compile_with};
-use shaderlens_interpret::{Arithmetic, Error, ErrorKind, Finding, Invocation, Job, Outcome, Settings};
-use shaderlens_ir::Module;
-use shaderlens_share::PreviewValue;
+use shaderlens_driver::{Compilation, Format};
+use shaderlens_run::{
+    Arithmetic, Error, ErrorKind, Inputs, Invocation, Job, Outcome, Runnable, Settings, json, warnings,
+};
 
 use crate::arguments::Run;
 use crate::compile::report_diagnostics;
@@ -34,17 +31,13 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     if arguments.target.chooses_passes() || options.recipe.is_some() {
         options.to.get_or_insert_with(|| Format::Spirv.name().into());
     }
-    let mut request = input.request()?;
-    request.options.picks_entries = true;
-    let source = compile_traced(&request, input.host())?;
-    report_diagnostics(&source)?;
-    // Precision is lost in the text and not in the tree, so GLSL output is read again, as a driver would read it.
-    let reread =
-        (request.options.format == Some(Format::Glsl)).then(|| read_output(&request, &source)).transpose()?;
-    let compilation = reread.as_ref().unwrap_or(&source);
+    let program = Runnable::compile(input.request()?, input.host())?;
+    let (source, compilation) = (program.source(), program.output());
+    report_diagnostics(source)?;
+    if compilation.has_errors() {
+        report_diagnostics(compilation)?;
+    }
 
-    let known = source.known_uniforms().map(|(name, numbers)| PreviewValue { name, numbers });
-    input.link.preview.values.extend(known);
     let preview = &input.link.preview;
     let stage = compilation.shaders.last().map_or(Stage::Fragment, |shader| shader.language.stage);
     let settings = Settings {
@@ -57,9 +50,10 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
         watch: arguments.watch.map(|at| invocation(stage, at)),
         budget: arguments.budget,
     };
-    let as_written = modules(&source, |_| 0)?;
-    let inputs = inputs::gather(arguments, preview, &|inputs| job(&source, &as_written, inputs, &settings))?;
-    let job = job(compilation, &modules(compilation, |shader| shader.steps.len() - 1)?, &inputs, &settings)?;
+    let as_written =
+        |inputs: &Inputs| program.as_written(inputs, &settings).map_err(|error| refuse(source, error));
+    let inputs = inputs::gather(arguments, preview, &as_written)?;
+    let job = program.job(&inputs, &settings).map_err(|error| refuse(compilation, error))?;
     let result = || run_on_threads(&job, arguments.threads).map_err(|error| refuse(compilation, error));
 
     let path = arguments.output.as_deref().filter(|path| !matches!(path.to_str(), Some("-" | "/dev/stdout")));
@@ -84,50 +78,6 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     let shaders = source.sources.files().filter(|_| !input.is_link).map(|(_, file)| Path::new(&file.name));
     let read: Vec<_> = shaders.chain(arguments.textures.iter().map(|(_, file)| Path::new(file))).collect();
     output::write(None, &[(path.to_owned(), bytes)], &read)
-}
-
-/// A trace keeps the shaders both as they were written and as they end.
-fn compile_traced(request: &Request, host: Host) -> Result<Compilation, Failure> {
-    Ok(compile_with(request, Host { trace: Some(&|| Duration::ZERO), ..host })?)
-}
-
-fn read_output(request: &Request, source: &Compilation) -> Result<Compilation, Failure> {
-    let file = |shader: &Shader| {
-        let name = format!("<output of {}>", request.files[shader.file].name);
-        File::shader(name, shader.text().unwrap_or_default(), shader.language.stage)
-    };
-    let request = Request { files: source.shaders.iter().map(file).collect(), options: Options::default() };
-    let compilation = compile_traced(&request, Host::default())?;
-    if compilation.has_errors() {
-        report_diagnostics(&compilation)?;
-    }
-    Ok(compilation)
-}
-
-/// Each stage after the step that `step` chooses.
-fn modules(compilation: &Compilation, step: fn(&Shader) -> usize) -> Result<Vec<Cow<'_, Module>>, Failure> {
-    let mut diagnostics = Diagnostics::default();
-    let stages = compilation.shaders.iter().map(|shader| {
-        compilation.lowered_at(shader, (!shader.steps.is_empty()).then(|| step(shader))?, &mut diagnostics)
-    });
-    stages.collect::<Option<_>>().ok_or_else(|| {
-        report::diagnostics(diagnostics.as_slice(), &compilation.sources);
-        if diagnostics.has_errors() {
-            Failure::Shaders
-        } else {
-            Failure::Call("that format leaves nothing to run".into())
-        }
-    })
-}
-
-fn job(
-    compilation: &Compilation,
-    modules: &[Cow<'_, Module>],
-    inputs: &shaderlens_interpret::Inputs,
-    settings: &Settings,
-) -> Result<Job, Failure> {
-    Job::new(&Vec::from_iter(modules.iter().map(AsRef::as_ref)), inputs, settings)
-        .map_err(|error| refuse(compilation, error))
 }
 
 fn refuse(compilation: &Compilation, error: Error) -> Failure {
@@ -189,20 +139,7 @@ fn run_on_threads(job: &Job, threads: Option<u32>) -> Result<Outcome, Error> {
 }
 
 fn report_findings(compilation: &Compilation, outcome: Outcome) -> Outcome {
-    let mut diagnostics = Diagnostics::default();
-    for &Finding { cause, span, reached, invocation } in &outcome.findings {
-        let warning = diagnostics.warning(span, cause.to_string());
-        match reached {
-            Some((sink, at)) if at != span => warning.note_at(at, format!("the undefined value {sink} here")),
-            _ => warning,
-        }
-        .note(match invocation {
-            Invocation::Vertex(index) => format!("first seen at vertex {index}"),
-            Invocation::Pixel([x, y]) => format!("first seen at pixel {x},{y}"),
-            Invocation::Compute([x, y, z]) => format!("first seen at invocation {x},{y},{z}"),
-        });
-    }
-    report::diagnostics(diagnostics.as_slice(), &compilation.sources);
+    report::diagnostics(&warnings(&outcome), &compilation.sources);
     outcome
 }
 

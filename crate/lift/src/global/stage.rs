@@ -154,7 +154,8 @@ impl Lifter<'_> {
                         (value as u32, Decorations::of(module, id).value(LayoutKey::ConstantId))
                     }
                     _ => {
-                        return self.refuse("a workgroup size that is computed from specialisation constants");
+                        return self
+                            .refuse("a workgroup size that is computed from specialisation constants");
                     }
                 },
                 literal => (literal.word()?, None),

@@ -12,8 +12,8 @@ fn main() -> Result<()> {
         .out_name(name)
         .web(true)?
         .typescript(true)
-        // The others are replaced with their worker after a trap.
-        .reset_state_function(name.ends_with("naga"))
+        // After a trap the first module is replaced with its worker. The npm package has no worker.
+        .reset_state_function(!name.ends_with("core"))
         .omit_default_module_path(false)
         .generate(folder)
 }
