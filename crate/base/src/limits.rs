@@ -94,6 +94,18 @@ pub const SPLIT_ACCESSES: u32 = 20_000;
 /// Values in all the phis that promoting variables makes.
 pub const PHI_OPERANDS: usize = 1 << 19;
 
+/// Instructions that inlining every call adds to a module, for TGSI.
+pub const TGSI_INLINED_INSTRUCTIONS: u32 = 1 << 18;
+
+/// Temporaries of a TGSI shader, and likewise the registers of one constant buffer.
+pub const TGSI_REGISTERS: u32 = 4096;
+
+/// Immediates of a TGSI shader, of four values each, which is also virglrenderer's limit.
+pub const TGSI_IMMEDIATES: u32 = 1024;
+
+/// Attributes of a TGSI shader, and likewise its varyings, its samplers and its constant buffers.
+pub const TGSI_SLOTS: u32 = 32;
+
 /// Pixels along a side of the page's preview, and of a picture that it takes as a texture.
 pub const PREVIEW_SIDE: u32 = 2048;
 

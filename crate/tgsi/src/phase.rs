@@ -1,6 +1,9 @@
 //! The steps of the back end, and what an observer is shown after each.
 
+use std::fmt;
+
 use shaderlens_base::{Listing, Remark, Span};
+use shaderlens_ir::{Id, Module};
 
 /// A step of the back end, with all that users are told about it.
 #[derive(Debug, PartialEq, Eq)]
@@ -90,3 +93,37 @@ pub struct LiveRange {
     /// The source that computes it.
     pub source: Span,
 }
+
+/// What the current phase has to say, if anyone listens.
+pub(crate) struct Remarks<'a> {
+    pub module: &'a Module,
+    pub list: Option<Vec<Remark>>,
+}
+
+impl<'a> Remarks<'a> {
+    /// The source of `value`.
+    pub fn span(&self, value: Id) -> Span {
+        self.module[value].span
+    }
+
+    /// How a remark names `value`.
+    pub fn describe(&self, value: Id) -> impl fmt::Display + use<'a> {
+        let module = self.module;
+        fmt::from_fn(move |f| match module.name(value) {
+            Some(name) if !name.is_empty() => write!(f, "`{name}`"),
+            _ => f.write_str("a value"),
+        })
+    }
+}
+
+/// `remark!(remarks, span, "format", arguments...)` formats only for an observer.
+macro_rules! remark {
+    ($remarks:expr, $span:expr, $($message:tt)*) => {
+        if $remarks.list.is_some() {
+            let remark = shaderlens_base::Remark { span: $span, message: format!($($message)*) };
+            $remarks.list.get_or_insert_default().push(remark);
+        }
+    };
+}
+
+pub(crate) use remark;
