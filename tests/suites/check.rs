@@ -30,9 +30,9 @@ fn choices(case: &Case) -> [Options; 4] {
 
 /// The marks that say "same", and those that say "not checked".
 #[derive(Default)]
-struct Counts(Cell<usize>, Cell<usize>);
+pub struct Counts(Cell<usize>, Cell<usize>);
 
-fn raises_no_alarm(case: &Case, options: Options, counts: &Counts) -> Verdict {
+pub fn raises_no_alarm(case: &Case, options: Options, counts: &Counts) -> Verdict {
     // A compile that the target refuses still has the steps before that.
     let host = Host { trace: Some(&|| Duration::ZERO), ..Host::default() };
     let compilation = compiler::compile_with(&case.shaders, options.clone(), host);

@@ -58,7 +58,7 @@ pub fn run(shaders: &[Shader], form: Form, scene: &Scene, groups: [u32; 3]) -> V
     if values(&plain) == values(&checked) { Ok(checked) } else { Err("checks change the result".into()) }
 }
 
-fn picture(case: &Case, form: Form, scene: &Scene) -> Verdict<Picture> {
+pub fn picture(case: &Case, form: Form, scene: &Scene) -> Verdict<Picture> {
     Ok(Picture { width: scene.width, pixels: run(&case.shaders, form, scene, [1; 3])?.colours() })
 }
 

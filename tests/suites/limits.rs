@@ -84,7 +84,7 @@ fn long_chains_need_little_stack() {
     Suite::new(chains()).run(|case| {
         on_small_stack(|| {
             let choices =
-                FORMATS.iter().map(|&format| compiler::to(format)).chain([passes::all(Format::Spirv)]);
+                FORMATS.iter().filter(|&&format| format != Format::Tgsi).map(|&format| compiler::to(format)).chain([passes::all(Format::Spirv)]);
             choices.into_iter().try_for_each(|options| compiler::build(&case.shaders, options).map(drop))
         })
     });

@@ -23,5 +23,6 @@ mod reducer;
 mod reflection;
 mod scene;
 mod script;
+mod tgsi;
 mod threejs;
 mod translate;

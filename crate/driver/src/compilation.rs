@@ -62,6 +62,7 @@ pub struct Shader {
     pub(crate) module: Option<Module>,
     pub(crate) spirv: Option<Vec<u32>>,
     pub(crate) text: Option<Listing>,
+    pub(crate) tgsi: Option<shaderlens_tgsi::Program>,
     /// Whether the output is GLSL.
     pub(crate) is_printed: bool,
     /// For WGSL, naga's module in the rows of a tree.
@@ -128,6 +129,7 @@ impl Shader {
             module: None,
             spirv: None,
             text: None,
+            tgsi: None,
             is_printed: false,
             outline: None,
             lift: None,

@@ -17,6 +17,7 @@ mod output;
 mod replay;
 mod request;
 mod spirv;
+mod tgsi;
 mod trace;
 mod translator;
 mod wgsl;
@@ -33,6 +34,7 @@ pub use shaderlens_lower::Target as VulkanVersion;
 pub use shaderlens_opt::Specialization;
 pub use shaderlens_passes::{FREEZE, Format, GlslVersion, Level, PASSES, PRESETS, Pass, Preset, Target};
 pub use shaderlens_read::EntryPoint;
+pub use shaderlens_tgsi::{Chart, ChartLine, LiveRange, PHASES as MACHINE_PHASES};
 pub use trace::{Step, StepKind};
 pub use translator::set_translator;
 

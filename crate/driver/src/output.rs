@@ -35,6 +35,7 @@ impl Driver<'_> {
             Format::Wgsl if WHOLE => return self.write_foreign(index, Language::Wgsl),
             Format::Msl if WHOLE => return self.write_foreign(index, Language::Msl),
             Format::Hlsl if WHOLE => return self.write_foreign(index, Language::Hlsl),
+            Format::Tgsi if WHOLE => return self.write_tgsi(index),
             _ => return self.write_spirv(index, format),
         };
         self.shaders[index].text = Some(text);

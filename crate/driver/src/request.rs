@@ -18,6 +18,7 @@ pub const FORMATS: &[Format] = &[
     Format::Wgsl,
     Format::Msl,
     Format::Hlsl,
+    Format::Tgsi,
     Format::Preprocessed,
     Format::Ast,
     Format::AstJson,

@@ -10,6 +10,7 @@ use shaderlens_ir::Module;
 use shaderlens_mutate::Kind;
 use shaderlens_passes::{Level, Pass, with_printed_precision};
 use shaderlens_print as print;
+use shaderlens_tgsi as tgsi;
 
 use crate::compile::Driver;
 use crate::diff::diff;
@@ -32,6 +33,8 @@ pub enum StepKind {
     Lower,
     /// Turns the IR into a tree.
     Lift,
+    /// Runs a phase of the back end for TGSI. The module stays as the last pass left it.
+    Machine(&'static tgsi::Phase),
 }
 
 impl StepKind {
@@ -45,6 +48,7 @@ impl StepKind {
             Self::Lower => "lower",
             Self::Read => "read",
             Self::Lift => "lift",
+            Self::Machine(phase) => phase.name,
         }
     }
 
@@ -58,7 +62,10 @@ impl StepKind {
 
     /// Whether the step edits what the one before it left, and so has a diff. The others start a new text.
     pub fn is_edit(self) -> bool {
-        matches!(self, Self::Pass(_) | Self::Mutation(_) | Self::Replay)
+        match self {
+            Self::Machine(phase) => *phase != tgsi::PHASES[0],
+            _ => matches!(self, Self::Pass(_) | Self::Mutation(_) | Self::Replay),
+        }
     }
 
     /// What the step leaves behind.
@@ -66,7 +73,7 @@ impl StepKind {
         match self {
             Self::Parse | Self::Lift => Level::Ast,
             Self::Pass(pass) => pass.level(),
-            Self::Mutation(_) | Self::Replay | Self::Read | Self::Lower => Level::Ir,
+            Self::Mutation(_) | Self::Replay | Self::Read | Self::Lower | Self::Machine(_) => Level::Ir,
         }
     }
 }
@@ -86,6 +93,15 @@ pub struct Step {
     pub remarks: Vec<Remark>,
     /// The shader afterwards, unless it is as it was.
     snapshot: Option<Snapshot>,
+    /// For a phase of the back end, the TGSI afterwards.
+    machine_code: Option<Box<(Listing, tgsi::Chart)>>,
+}
+
+impl Step {
+    /// For a phase of the back end, what can be drawn beside its [text](Compilation::step_text).
+    pub fn chart(&self) -> Option<&tgsi::Chart> {
+        self.machine_code.as_ref().map(|code| &code.1)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -139,7 +155,7 @@ impl Driver<'_> {
         let (tree, steps) = (&self.trees[index], &mut self.shaders[index].steps);
         let size = steps.last().filter(|_| !changed).map_or_else(|| node_count(tree), |before| before.size);
         let snapshot = changed.then(|| Snapshot::Tree(Box::new(tree.clone())));
-        steps.push(Step { kind, changed, time, size, remarks, snapshot });
+        steps.push(Step { kind, changed, time, size, remarks, snapshot, machine_code: None });
     }
 
     /// Adds a step on the IR, if anyone is tracing. `changed` is the module, unless the step left it as it was.
@@ -163,6 +179,7 @@ impl Driver<'_> {
                 size: size.unwrap_or(0),
                 remarks,
                 snapshot,
+                machine_code: None,
             });
         }
     }
@@ -185,6 +202,14 @@ fn node_count(tree: &Ast) -> u32 {
 }
 
 impl Shader {
+    pub(crate) fn add_machine_step(&mut self, phase: &'static tgsi::Phase, time: Duration, after: tgsi::Snapshot) {
+        let tgsi::Snapshot { listing, size, remarks, chart } = after;
+        let before = self.steps.last().and_then(|step| step.machine_code.as_deref());
+        let changed = before.is_none_or(|before| before.0.text != listing.text || before.1 != chart);
+        let (kind, machine_code) = (StepKind::Machine(phase), Some(Box::new((listing, chart))));
+        self.steps.push(Step { kind, changed, time, size, remarks, snapshot: None, machine_code });
+    }
+
     /// What the steps up to `step` left, the latest first.
     fn snapshots(&self, step: usize) -> impl Iterator<Item = &Snapshot> {
         self.steps.get(..=step).unwrap_or_default().iter().rev().filter_map(|step| step.snapshot.as_ref())
@@ -232,7 +257,7 @@ impl Compilation {
         }
     }
 
-    /// For each step, the instructions in the functions of [`lowered_at`](Self::lowered_at).
+    /// For each step, the instructions in the functions of [`lowered_at`](Self::lowered_at), or in the TGSI.
     pub fn instruction_counts(&self, shader: &Shader) -> Vec<Option<u32>> {
         let mut count = None;
         let after = |(index, step): (usize, &Step)| {
@@ -240,7 +265,7 @@ impl Compilation {
                 let module = self.lowered_at(shader, index, &mut Diagnostics::default());
                 count = module.map(|module| module.code_size() as u32);
             }
-            count
+            if step.machine_code.is_some() { Some(step.size) } else { count }
         };
         shader.steps.iter().enumerate().map(after).collect()
     }
@@ -252,8 +277,11 @@ impl Compilation {
         shader.tree_at(step).map(print::tree_rows).or_else(|| shader.outline.clone()).or_else(lifted)
     }
 
-    /// The shader after a step: GLSL for a tree, SPIR-V for the IR. A tree with errors has no text.
+    /// The shader after a step: GLSL for a tree, SPIR-V for the IR, TGSI for a phase of its back end. A tree with errors has no text.
     pub fn step_text(&self, shader: &Shader, step: usize) -> Option<Listing> {
+        if let Some(code) = &shader.steps.get(step)?.machine_code {
+            return Some(code.0.clone());
+        }
         match shader.snapshots(step).next()? {
             Snapshot::Tree(_) if self.failure == Some(Phase::Compile) => None,
             Snapshot::Tree(tree) => {

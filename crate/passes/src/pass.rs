@@ -143,6 +143,11 @@ impl Pass {
         self.required(targets).only(targets)
     }
 
+    /// Is needed for TGSI as well.
+    pub(crate) const fn and_for_tgsi(self) -> Self {
+        self.required(self.required_for.union(Targets::TGSI)).only(self.targets.union(Targets::TGSI))
+    }
+
     pub(crate) const fn wrong_on_purpose(self) -> Self {
         Self { faulty: true, ..self }
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostics, Span, closest_name};
 
+use crate::machine::MACHINE_SCHEDULE;
 use crate::optimizer::{FREEZE, SCHEDULE};
 use crate::registry::FIRST_FINISHING;
 use crate::{Code, Context, Level, PASSES, PRESETS, Pass, Preset, Target, Targets};
@@ -105,7 +106,9 @@ pub fn plan(target: Target, selection: &Selection<'_>) -> Result<Plan, PlanError
         Some(pipeline) => planner.follow(&planner.choose(pipeline)?),
         None => planner.extend_defaults(&added, preset),
     }
-    if selection.optimize {
+    if Targets::TGSI.includes(target) && selection.pipeline.is_none() {
+        planner.add_machine_schedule(selection.optimize)?;
+    } else if selection.optimize {
         planner.add_schedule()?;
     }
     if selection.has_constants {
@@ -216,6 +219,19 @@ impl Planner {
     fn add_schedule(&mut self) -> Result<(), PlanError> {
         self.steps.retain(|step| !SCHEDULE.contains(&step.pass.name));
         SCHEDULE.iter().try_for_each(|name| find_pass(name).map(|index| self.push(index, Demand::Wanted)))
+    }
+
+    /// Puts the schedule for TGSI last. A pass that was chosen also runs where only `-O` would have it.
+    fn add_machine_schedule(&mut self, optimize: bool) -> Result<(), PlanError> {
+        let is_scheduled = |step: &Step| MACHINE_SCHEDULE.iter().any(|&(name, _)| name == step.pass.name);
+        let planned: Vec<_> = self.steps.extract_if(.., |step| is_scheduled(step)).collect();
+        for &(name, is_for_o) in MACHINE_SCHEDULE {
+            let is_chosen = |step: &Step| step.pass.name == name && !step.pass.default_for.includes(self.target);
+            if !is_for_o || optimize || planned.iter().any(is_chosen) {
+                self.push(find_pass(name)?, Demand::Wanted);
+            }
+        }
+        Ok(())
     }
 
     fn add_freezing(&mut self) -> Result<(), PlanError> {

@@ -1,5 +1,6 @@
 //! Every pass, in the order in which they run.
 
+use crate::machine::MACHINE_PASSES;
 use crate::optimizer::IR_PASSES;
 use crate::{
     Pass, Targets, coordinates, faulty, minify, normalize, safety, tidy, translate, vulkan, workaround,
@@ -16,7 +17,7 @@ pub static PASSES: &[Pass] = &{
 };
 
 /// The lists of rows, in order.
-const PARTS: &[&[Pass]] = &[TREE_PASSES, FINISHING_PASSES, IR_PASSES];
+const PARTS: &[&[Pass]] = &[TREE_PASSES, FINISHING_PASSES, IR_PASSES, MACHINE_PASSES];
 
 /// The position of the first pass on the tree that comes after lifting, when GLSL is made through the IR.
 pub(crate) const FIRST_FINISHING: usize = TREE_PASSES.len();
@@ -42,7 +43,7 @@ const TREE_PASSES: &[Pass] = &[
     Pass::shader("prune-unused-functions", tidy::prune_unused_functions)
         .does("Removes the functions that `main` never reaches.")
         .because("A shader built from a library calls few of the functions that it holds.")
-        .by_default(Targets::VULKAN),
+        .by_default(Targets::VULKAN.union(Targets::TGSI)),
     Pass::shader("fold-constants", tidy::fold_constants)
         .does("Replaces constant expressions by their values, and settles `?:`, `&&` and `||` that a constant decides.")
         .because("Drivers differ in what they can evaluate, and later passes have less to look at.")
@@ -60,6 +61,10 @@ const TREE_PASSES: &[Pass] = &[
     Pass::shader("prune-inactive-uniforms", tidy::prune_inactive_uniforms)
         .does("Also removes the loose uniforms and samplers that are never read.")
         .because("GL ignores them anyway, and in Vulkan they would take room and bindings.").after(&["prune-unused-variables"]),
+    Pass::program("prune-unused-varyings", tidy::prune_unused_varyings)
+        .does("Takes the varyings that the fragment shader never reads out of both stages' interfaces.")
+        .because("OpenGL's linker does the same, and TGSI has no linker after it. Skip this to capture them by transform feedback.")
+        .after(&["prune-unused-functions"]).only(Targets::TGSI).by_default(Targets::TGSI),
     Pass::shader("defer-global-initializers", normalize::defer_global_initializers)
         .does("Moves the initialisers of globals that are not constant to the start of `main`.")
         .because("WebGL allows such initialisers, but SPIR-V and many ES drivers do not.")
@@ -158,7 +163,7 @@ const FINISHING_PASSES: &[Pass] = &[
     Pass::program("replace-legacy-builtins", vulkan::replace_legacy_builtins)
         .does("Turns `gl_Vertex`, `gl_ModelViewMatrix`, `gl_DepthRange` and their like into ordinary variables.")
         .because("Vulkan, ES and core profiles have no fixed-function state, so the application must supply these values.")
-        .for_modern(),
+        .for_modern().and_for_tgsi(),
     Pass::shader("replace-frag-color", vulkan::replace_frag_color)
         .does("Turns `gl_FragColor` and `gl_FragData` into ordinary outputs.")
         .because("Vulkan, ES 3 and core profiles have no built-in for a fragment's colour.")
@@ -195,8 +200,8 @@ const FINISHING_PASSES: &[Pass] = &[
         .for_vulkan(),
     Pass::program("assign-locations", vulkan::assign_locations)
         .does("Gives a location to each input and output that has none, the same on both sides of two stages.")
-        .because("Vulkan matches inputs and outputs by location and never by name.")
-        .for_vulkan(),
+        .because("Vulkan and TGSI match inputs and outputs by location and never by name.")
+        .for_vulkan().and_for_tgsi(),
     Pass::program("assign-bindings", vulkan::assign_bindings)
         .does("Gives a binding to each block, sampler and image that has none, the same in every stage.")
         .because("Vulkan finds resources by binding, and has one range of numbers where OpenGL has one for each kind.")

@@ -137,6 +137,15 @@ mod tests {
         "regroup-differences",
         "compare-as-signed",
         "put-matrices-first",
+        "prune-unused-varyings",
+        "freeze-remaining-constants",
+        "inline-everything",
+        "select-components",
+        "split-matrices",
+        "expand-builtins",
+        "copy-interface",
+        "split-wide-values",
+        "lower-switches",
     ];
 
     #[test]

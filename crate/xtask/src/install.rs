@@ -48,7 +48,7 @@ pub fn wasm_cargo() -> Result<Command> {
     Ok(cargo)
 }
 
-/// Installs spirv-val, glslang, and Mesa's software drivers for Vulkan and GL.
+/// Installs spirv-val, glslang, Mesa's software drivers for Vulkan and GL, and virglrenderer.
 pub fn judges() -> Result<()> {
     let mut missing = Vec::new();
     if conda_prefix("judges", CONDA_JUDGES)?.is_none() {
@@ -59,6 +59,7 @@ pub fn judges() -> Result<()> {
     if !has_library("EGL") || !has_library("EGL_mesa") {
         missing.extend(["libegl1", "libegl-mesa0", "libgl1-mesa-dri"]);
     }
+    missing.extend((!has_library("virglrenderer")).then_some("libvirglrenderer1"));
     system_packages(&missing)
 }
 

@@ -18,6 +18,8 @@ mod suite;
 pub mod tools;
 mod value;
 #[cfg(feature = "drivers")]
+pub mod virgl;
+#[cfg(feature = "drivers")]
 pub mod vulkan;
 
 pub use picture::Picture;
