@@ -60,7 +60,7 @@ fn all_agree_when_optimised() {
 }
 
 /// The drivers have textures of their own, which are as good for these programs.
-fn scene_of(program: &Program) -> Scene {
+pub fn scene_of(program: &Program) -> Scene {
     let mut scene = Scene::covering(Program::SIZE[0], Program::SIZE[1]);
     scene.fill = Fill::Seeded(1);
     if program.shaders.len() > 1 {

@@ -22,7 +22,8 @@ fn with_optimizer() -> Options {
 
 fn optimizing_passes() -> impl Iterator<Item = &'static str> {
     let sound = PASSES.iter().filter(|pass| pass.level() == Level::Ir && !pass.faulty);
-    sound.map(|pass| pass.name).filter(|&name| name != FREEZE)
+    let for_spirv = sound.filter(|pass| pass.targets.formats().any(|format| format == Format::Spirv));
+    for_spirv.map(|pass| pass.name).filter(|&name| name != FREEZE)
 }
 
 /// The passes on the IR in an order that depends on `seed`, with repeats.

@@ -92,7 +92,7 @@ fn later_cases_are_white_or_refused() {
 }
 
 /// The programs of `tests/draw` that need more than ES 3.00 has.
-const BEYOND: [&str; 4] = ["draw.five-stages", "draw.float-literal-to-double", "draw.textures-gather", "draw.subroutines"];
+const BEYOND: [&str; 3] = ["draw.five-stages", "draw.textures-gather", "draw.varyings"];
 
 fn own() -> impl Iterator<Item = Case> {
     draw::cases().chain(corpus::own("tgsi")).filter(Case::is_valid)
@@ -111,6 +111,11 @@ fn own_programs_for_this_target_are_right_on_mesa() {
     Suite::new(corpus::own("tgsi")).run(|case| draw::is_right(case, |scene| gl::draw(&case.shaders, scene)));
 }
 
+/// Those of them that are valid for Vulkan as they stand, and so for glslang and spirv-val.
+fn for_vulkan() -> impl Iterator<Item = Case> {
+    corpus::own("tgsi").into_iter().filter(|case| case.shaders[0].text.starts_with("#version 310 es"))
+}
+
 fn draws_from_modules(modules: &[Vec<u32>], scene: &Scene) -> Verdict<Picture> {
     let file = |(index, words): (usize, &Vec<u32>)| File::spirv(format!("{index}.spv"), tools::bytes(words));
     let request = Request { files: modules.iter().enumerate().map(file).collect(), options: plain() };
@@ -124,7 +129,7 @@ fn draws_from_modules(modules: &[Vec<u32>], scene: &Scene) -> Verdict<Picture> {
 
 #[test]
 fn spirv_from_glslang_is_green() {
-    Suite::new(corpus::own("tgsi")).run(|case| {
+    Suite::new(for_vulkan()).run(|case| {
         [Build::Plain, Build::Optimized].into_iter().try_for_each(|build| {
             let modules = foreign::modules(case, build)?;
             draw::is_right(case, |scene| draws_from_modules(&modules, scene))
@@ -137,7 +142,7 @@ fn each_pass_leaves_a_valid_module_that_computes_the_same() {
     Suite::new(own().filter(|case| !BEYOND.contains(&case.name.as_str()))).sample(24).run(|case| {
         check::raises_no_alarm(case, plain(), &Default::default())
     });
-    Suite::new(corpus::own("tgsi")).run(|case| {
+    Suite::new(for_vulkan()).run(|case| {
         let host = Host { trace: Some(&|| Duration::ZERO), ..Host::default() };
         for shader in &compiler::build_with(&case.shaders, plain(), host)?.shaders {
             for (index, step) in shader.steps.iter().enumerate().filter(|(_, step)| step.changed) {
@@ -154,6 +159,16 @@ fn threejs_draws_as_source(sample: usize) {
     Suite::new(corpus::threejs()).sample(sample).run(|case| {
         in_each(&[plain, optimizing], case, |ours| threejs::draws_as_source(case, |scene| picture_of(ours, scene)))
     });
+}
+
+/// Mesa 22.3's totals for softpipe, which the benchmark's `tgsi` table measures.
+#[test]
+#[ignore = "slow"]
+fn threejs_is_no_larger_than_from_mesa() {
+    let compilations: Vec<_> = corpus::threejs().iter().map(|case| compiler::build(&case.shaders, plain()).unwrap()).collect();
+    let programs = || compilations.iter().flat_map(|all| &all.shaders).filter_map(|shader| shader.tgsi());
+    assert!(programs().map(|program| program.instruction_count()).sum::<u32>() <= 10_647);
+    assert!(programs().map(|program| program.temporary_count()).sum::<u32>() <= 541);
 }
 
 #[test]

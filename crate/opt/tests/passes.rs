@@ -23,7 +23,8 @@ layout(location = 0) out vec4 color;
 
 #[test]
 fn every_pass() {
-    for pass in PASSES.iter().filter(|pass| pass.level() == Level::Ir && !pass.faulty) {
+    let for_spirv = PASSES.iter().filter(|pass| pass.targets.formats().any(|format| format == Format::Spirv));
+    for pass in for_spirv.filter(|pass| pass.level() == Level::Ir && !pass.faulty) {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cases/{}.txt", pass.name));
         let cases = std::fs::read_to_string(path).unwrap_or_else(|_| panic!("{} has no cases", pass.name));
         assert!(

@@ -6,7 +6,11 @@ use shaderlens_base::Arena;
 use crate::allocate::Allocation;
 use crate::builder::{Address, Bits, Builder, Component, Destination, Mask, Opcode, Register, Shape, Source};
 use crate::group::IDENTITY;
-use crate::machine::{Action, Arrival, Index, Instruction, Machine, Operand, Phi, Place, first, positions};
+use crate::machine::{Action, Arrival, Index, Instruction, Machine, Operand, Phi, Place, positions};
+
+/// The address registers.
+const FOR_OPERANDS: u8 = 0;
+const FOR_SAMPLERS: u8 = 1;
 
 /// A program that is ready to be finished.
 pub struct Emitted {
@@ -23,11 +27,10 @@ pub fn emit(machine: &Machine, allocation: &Allocation) -> Emitted {
     let first_register = registers.first().map_or(0, |register| register.index);
     let mut arrivals = Arena::<Phi, Vec<&Arrival>>::filled(Vec::new(), machine.phis.len());
     machine.arrivals.iter().for_each(|arrival| arrivals[arrival.phi].push(arrival));
-    let mut emitter = Emitter { machine, allocation, builder, registers, addresses: [None; 3], busy: 0 };
+    let mut emitter = Emitter { machine, allocation, builder, registers, addresses: [None; 2] };
     let mut positions = Vec::with_capacity(machine.code.len());
     for instruction in &machine.code {
         emitter.builder.set_source(instruction.span);
-        emitter.busy = 0;
         match instruction.action {
             Action::Run(opcode) => emitter.instruction(opcode, instruction.clone()),
             Action::Phi(phi) => emitter.phi(instruction, &arrivals[phi]),
@@ -45,9 +48,7 @@ struct Emitter<'a> {
     builder: Builder,
     registers: Vec<Register>,
     /// What each address register was loaded from, while that still holds the same.
-    addresses: [Option<Source>; 3],
-    /// The address registers that the current instruction uses.
-    busy: u8,
+    addresses: [Option<Source>; 2],
 }
 
 impl Emitter<'_> {
@@ -64,7 +65,7 @@ impl Emitter<'_> {
             (Some(destination), None) => self.builder.emit(opcode, destination, &sources),
             (Some(destination), Some(texture)) => {
                 let mut sampler = texture.sampler;
-                sampler.register.address = texture.index.map(|index| self.address(index, first(3)));
+                sampler.register.address = texture.index.map(|index| self.address(index, FOR_SAMPLERS));
                 sampler.texel_offset = texture.texel_offset.map(|texels| self.builder.integers(&texels));
                 self.builder.lookup(opcode, destination, &sources, sampler);
             }
@@ -80,7 +81,6 @@ impl Emitter<'_> {
     fn phi(&mut self, instruction: &Instruction, arrivals: &[&Arrival]) {
         let Some(destination) = self.destination(instruction) else { return };
         let mut sources = |arrival: &&Arrival| {
-            self.busy = 0;
             let operands = Operand::covering(arrival.lanes, instruction.mask);
             operands.map(|operand| self.source(&operand, Bits::Untyped)).collect()
         };
@@ -92,8 +92,7 @@ impl Emitter<'_> {
         let register = match instruction.destination {
             Place::Undefined | Place::Immediate => return None,
             Place::Temporary(temporary) => self.registers[self.allocation.homes[temporary].0],
-            // virglrenderer indexes every destination by the first address register.
-            Place::Fixed(register, index) => Register { address: index.map(|it| self.address(it, 1)), ..register },
+            Place::Fixed(register, index) => Register { address: index.map(|it| self.address(it, FOR_OPERANDS)), ..register },
         };
         let Instruction { mask, is_saturated, is_precise, .. } = *instruction;
         Some(Destination { register, mask: Mask::from_bits_retain(mask), is_saturated, is_precise })
@@ -113,7 +112,7 @@ impl Emitter<'_> {
                 (self.registers[register], components)
             }
             Place::Fixed(register, index) => {
-                (Register { address: index.map(|index| self.address(index, first(3))), ..register }, IDENTITY)
+                (Register { address: index.map(|index| self.address(index, FOR_OPERANDS)), ..register }, IDENTITY)
             }
         };
         let mut swizzle = picks.map(|pick| Component::ALL[components[pick as usize]]);
@@ -124,18 +123,13 @@ impl Emitter<'_> {
         Source { register, swizzle, is_negated: operand.origin.is_negated, is_absolute: operand.origin.is_absolute }
     }
 
-    /// One of the address registers `allowed` that holds `index`.
-    fn address(&mut self, index: Index, allowed: u8) -> Address {
+    /// Has the address register `slot` hold `index`.
+    fn address(&mut self, index: Index, slot: u8) -> Address {
         let wanted = self.source(&Operand::new(&[self.machine.indices[index]; 4], 1), Bits::Integer);
-        let held = positions(allowed).find(|&slot| self.addresses[slot] == Some(wanted));
-        let free = || positions(allowed & !self.busy).min_by_key(|&slot| self.addresses[slot].is_some());
-        let slot = held.or_else(free).unwrap_or(0);
-        let address = self.builder.address(slot as u8);
-        if held.is_none() {
+        let address = self.builder.address(slot);
+        if self.addresses[usize::from(slot)].replace(wanted) != Some(wanted) {
             self.builder.emit(Opcode::Uarl, address.into(), &[wanted]);
         }
-        self.addresses[slot] = Some(wanted);
-        self.busy |= 1 << slot;
         address
     }
 }

@@ -193,7 +193,7 @@ pub struct Instruction {
     pub texture: Option<Texture>,
     pub is_saturated: bool,
     pub is_precise: bool,
-    /// Whether it must stay as it is: its variable has other definitions, or its output takes only a `MOV`.
+    /// Whether it writes to an output that takes nothing but a `MOV`.
     pub is_fixed: bool,
     pub span: Span,
     /// The pattern that chose it.

@@ -13,6 +13,7 @@ mod reducer;
 mod scaling;
 mod stages;
 mod table;
+mod tgsi;
 mod timing;
 mod wasm;
 mod workload;
@@ -34,6 +35,7 @@ const TABLES: [(&str, Measure); 12] = [
     ("preview", |_| interpreter::print_wasm()),
     ("reducer", |_| reducer::print()),
     ("campaign", |_| campaign::print()),
+    ("tgsi", |_| tgsi::print()),
     ("stages", stages::print),
     ("scaling", |_| scaling::print()),
 ];
@@ -44,6 +46,10 @@ fn main() -> ExitCode {
         && flag == process::PEAK_MEMORY_FLAG
     {
         process::report_peak_memory(command);
+        return ExitCode::SUCCESS;
+    }
+    if chosen == [tgsi::DUMP_FLAG] {
+        tgsi::link_all();
         return ExitCode::SUCCESS;
     }
     let names = TABLES.map(|(name, _)| name);

@@ -57,6 +57,8 @@ impl Program {
         let is_modified_integer = |(source, &bits): (&super::Source, &Bits)| {
             bits == Bits::Integer && (source.is_negated || source.is_absolute)
         };
+        let constants = instruction.registers().filter(|register| register.file == File::Constant);
+        let written = destination.map(|destination| destination.register);
         Some(if sources.len() != opcode.sources().len() {
             "has the wrong number of sources"
         } else if destination.is_none() != (opcode.shape() == Shape::Control) {
@@ -69,6 +71,8 @@ impl Program {
             "reads an output"
         } else if sources.iter().zip(opcode.sources()).any(is_modified_integer) {
             "negates an integer, or takes its absolute value, with a modifier that is for floats"
+        } else if constants.chain(written).any(|register| register.address.is_some_and(|address| address.0 != 0)) {
+            "indexes a constant or its destination by another address register than the first"
         } else if !instruction.registers().all(|register| self.declares(register)) {
             "uses a register that is not declared"
         } else {

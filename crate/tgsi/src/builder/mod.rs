@@ -7,7 +7,7 @@ mod operand;
 mod program;
 
 use arrayvec::ArrayVec;
-use shaderlens_base::Span;
+use shaderlens_base::{Span, limits};
 
 pub use self::check::Fault;
 pub use self::declaration::{Channel, Interpolation, Property, Semantic, Stage, TextureTarget};
@@ -58,9 +58,13 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// A builder for an empty shader.
+    /// A builder for an empty shader. A vertex shader's first output is its position, as virglrenderer expects.
     pub fn new(stage: Stage) -> Self {
-        Self { program: Program::new(stage), released: Vec::new(), arrays: 0, span: Span::NONE }
+        let mut builder = Self { program: Program::new(stage), released: Vec::new(), arrays: 0, span: Span::NONE };
+        if stage == Stage::Vertex {
+            builder.output(Semantic::Position);
+        }
+        builder
     }
 
     /// The shader, unless something was asked for that TGSI does not allow.
@@ -134,7 +138,7 @@ impl Builder {
     /// let color = builder.output(Semantic::Generic(0));
     /// builder.emit(Opcode::Uarl, address.into(), &[choice.splat(Component::X)]);
     /// builder.emit(Opcode::Mov, color, &[palette.offset(8).indexed(address)]);
-    /// assert!(builder.finish()?.to_string().contains("MOV OUT[0], CONST[1][ADDR[0].x+8]"));
+    /// assert!(builder.finish()?.to_string().contains("MOV OUT[1], CONST[1][ADDR[0].x+8]"));
     /// # Ok::<(), shaderlens_tgsi::Fault>(())
     /// ```
     pub fn constants(&mut self, buffer: u32, count: u32) -> Source {
@@ -148,7 +152,8 @@ impl Builder {
         Sampler { register, target, channel, texel_offset: None }
     }
 
-    /// The address register `index`, which is 0, 1 or 2.
+    /// The address register `index`, which is 0, 1 or 2. virglrenderer indexes constants and destinations by the first,
+    /// whichever is named, so [`finish`](Self::finish) allows no other there.
     pub fn address(&mut self, index: u8) -> Address {
         self.declare(Register::new(File::Address, 0), u32::from(index) + 1, Details::None);
         Address(index)
@@ -235,8 +240,10 @@ impl Builder {
             !known.values.contains(&values[at]) && !values[..at].contains(&values[at])
         };
         let lacking = |known: &Immediate| (0..4).filter(|&at| is_new(known, at)).count();
+        // Past the limit the program is lost anyway, and searching would only delay the error.
         let find = |fits: &dyn Fn(&Immediate) -> bool| {
-            pool.iter().position(|known| known.is_float == is_float && fits(known))
+            let searched = if pool.len() > limits::TGSI_IMMEDIATES as usize { &[] } else { pool.as_slice() };
+            searched.iter().position(|known| known.is_float == is_float && fits(known))
         };
         let index = find(&|known| lacking(known) == 0)
             .or_else(|| find(&|known| lacking(known) <= known.values.remaining_capacity()))
@@ -291,6 +298,7 @@ impl Builder {
                 && *own == semantic
             {
                 *was_invariant |= is_invariant;
+                known.span = if known.span.is_none() { self.span } else { known.span };
                 return known.first;
             }
             index += 1;

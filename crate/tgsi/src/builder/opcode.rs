@@ -65,6 +65,8 @@ opcodes! {
     Ssg "SSG" ByComponent, [F] F "`sign(a)`";
     Ddx "DDX" ByComponent, [F] F "`dFdx(a)`";
     Ddy "DDY" ByComponent, [F] F "`dFdy(a)`";
+    DdxFine "DDX_FINE" ByComponent, [F] F "`dFdxFine(a)`";
+    DdyFine "DDY_FINE" ByComponent, [F] F "`dFdyFine(a)`";
     Dp2 "DP2" Dot(2), [F F] F "`dot(a.xy, b.xy)`";
     Dp3 "DP3" Dot(3), [F F] F "`dot(a.xyz, b.xyz)`";
     Dp4 "DP4" Dot(4), [F F] F "`dot(a, b)`";

@@ -183,7 +183,7 @@ impl Destination {
         Self { register: self.register.offset(registers), ..self }
     }
 
-    /// The register that is as much further on as `address` holds. virglrenderer takes only `ADDR[0]` here.
+    /// The register that is as much further on as `address` holds when the instruction runs.
     #[must_use]
     pub fn indexed(self, address: Address) -> Self {
         Self { register: Register { address: Some(address), ..self.register }, ..self }

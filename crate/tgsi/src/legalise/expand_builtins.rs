@@ -45,6 +45,7 @@ fn core_formula(op: Op) -> Option<Formula> {
         Any => |a| reduce(a[0], LogicalOr),
         All => |a| reduce(a[0], LogicalAnd),
         Fwidth | FwidthCoarse => |a| a[0].unary(DPdx).apply(Glsl::FAbs) + a[0].unary(DPdy).apply(Glsl::FAbs),
+        FwidthFine => |a| a[0].unary(DPdxFine).apply(Glsl::FAbs) + a[0].unary(DPdyFine).apply(Glsl::FAbs),
         FOrdNotEqual => |a| is_less_or_greater(a[0], a[1]),
         FUnordEqual => |a| is_less_or_greater(a[0], a[1]).unary(LogicalNot),
         FUnordLessThan => |a| a[0].compare(FOrdGreaterThanEqual, a[1]).unary(LogicalNot),

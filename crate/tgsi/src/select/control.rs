@@ -49,7 +49,7 @@ impl Selector<'_, '_> {
             Item::SetFlag(end, value) => {
                 let source = Operand::new(&[Lane::immediate(if value { u32::MAX } else { 0 }); 4], 1);
                 let copy = Instruction::copy(self.flag(end), source, self.module[self.current].span, FLAG);
-                self.machine.code.push(Instruction { is_fixed: true, ..copy });
+                self.machine.code.push(copy);
             }
             Item::BreakIfFlag(end) => {
                 let flag = Lane::new(self.flag(end), 0);

@@ -246,9 +246,10 @@ impl Selector<'_, '_> {
                 return Err(self.needs_pass("a store to a component that is chosen at run time", "select-components"));
             }
             Space::Temporary => {
-                let place = Place::Fixed(pointer.anchor.offset(location.offset / 4), pointer.index.map(|it| self.index(it)));
+                let mut index = pointer.index.map(|it| self.index(it));
+                let place = Place::Fixed(pointer.anchor.offset(location.offset / 4), index);
+                let lanes = if index.is_some() { self.sharing(&mut index, lanes, mask) } else { lanes };
                 self.copy(place, lanes, mask, "a store to an array");
-                self.recent.clear();
             }
             _ => return Err(self.refusal(id)),
         }

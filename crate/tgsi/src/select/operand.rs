@@ -34,11 +34,13 @@ impl Selector<'_, '_> {
         };
         let is_gathered = opcode.shape() == Shape::ByComponent && opcode != Opcode::Mov && is_better_gathered(&arguments, mask);
         let reads = if let Shape::Dot(size) = opcode.shape() { first(size.into()) } else { mask };
+        let mut index = None;
         for (lanes, &bits) in arguments.iter_mut().zip(opcode.sources()) {
             if is_gathered || matches!(opcode.shape(), Shape::Dot(_)) {
                 *lanes = self.in_one_register(*lanes, reads);
             }
             *lanes = self.read_as(bits, *lanes, reads);
+            *lanes = self.sharing(&mut index, *lanes, reads);
         }
         let destination = self.temporary();
         let mut left = mask;
@@ -100,6 +102,13 @@ impl Selector<'_, '_> {
     /// Modifiers are for floats, so they must be applied before the bits are read as an integer.
     fn read_as(&mut self, bits: Bits, lanes: Lanes, reads: u8) -> Lanes {
         if bits == Bits::Integer && origins(&lanes, reads).any(Origin::is_modified) { self.gather(lanes, reads) } else { lanes }
+    }
+
+    /// An instruction has one index, as virglrenderer has one address register for constants. So `lanes` are copied
+    /// first if they need another.
+    pub(super) fn sharing(&mut self, index: &mut Option<Index>, lanes: Lanes, reads: u8) -> Lanes {
+        let is_rival = |origin: Origin| matches!(origin.place, Place::Fixed(_, Some(own)) if *index.get_or_insert(own) != own);
+        if origins(&lanes, reads).any(is_rival) { self.gather(lanes, reads) } else { lanes }
     }
 
     /// Copies the positions `reads` of `lanes` into one temporary. Coalescing removes most of these copies.

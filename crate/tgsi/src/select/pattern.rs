@@ -142,6 +142,8 @@ pub static PATTERNS: &[Pattern] = patterns! {
     "dFdy(a)": (DPdy a) => Ddy a;
     "dFdx(a)": (DPdxCoarse a) => Ddx a;
     "dFdy(a)": (DPdyCoarse a) => Ddy a;
+    "dFdxFine(a)": (DPdxFine a) => DdxFine a;
+    "dFdyFine(a)": (DPdyFine a) => DdyFine a;
 
     "float(a < b)": (Select (FOrdLessThan a b) 1 0) => Slt a, b;
     "float(a > b)": (Select (FOrdGreaterThan a b) 1 0) => Slt b, a;

@@ -101,7 +101,6 @@ fn construct(operation: Operation) -> Option<&'static str> {
         Operation::Core(BitFieldSExtract | BitFieldUExtract) => "`bitfieldExtract`",
         Operation::Core(BitReverse) => "`bitfieldReverse`",
         Operation::Core(BitCount) => "`bitCount`",
-        Operation::Core(DPdxFine | DPdyFine | FwidthFine) => "a fine derivative",
         Operation::Core(DemoteToHelperInvocation) => "`demote`",
         Operation::Core(ArrayLength) => "a storage block",
         Operation::Core(ControlBarrier | MemoryBarrier) => "a barrier",

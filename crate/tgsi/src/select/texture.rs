@@ -91,11 +91,9 @@ impl Selector<'_, '_> {
     fn sample(&mut self, opcode: Opcode, sources: &[(Lanes, u8)], texture: Texture) -> Result<Lanes, Fault> {
         let (destination, mask) = (self.temporary(), first(self.width(self.current)?));
         let mut instruction = self.instruction(Action::Run(opcode), destination, mask);
-        for (&(mut lanes, reads), &bits) in sources.iter().zip(opcode.sources()) {
-            // There are too few address registers for a sampler and three sources.
-            if texture.index.is_some() && lanes.iter().any(|lane| matches!(lane.origin.place, Place::Fixed(_, Some(_)))) {
-                lanes = self.gather(lanes, reads);
-            }
+        let mut index = None;
+        for (&(lanes, reads), &bits) in sources.iter().zip(opcode.sources()) {
+            let lanes = self.sharing(&mut index, lanes, reads);
             instruction.sources.push(self.operand(bits, lanes, reads));
         }
         instruction.texture = Some(texture);
