@@ -83,8 +83,11 @@ pub fn on_small_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 fn long_chains_need_little_stack() {
     Suite::new(chains()).run(|case| {
         on_small_stack(|| {
-            let choices =
-                FORMATS.iter().filter(|&&format| format != Format::Tgsi).map(|&format| compiler::to(format)).chain([passes::all(Format::Spirv)]);
+            let choices = FORMATS
+                .iter()
+                .filter(|&&format| format != Format::Tgsi)
+                .map(|&format| compiler::to(format))
+                .chain([passes::all(Format::Spirv)]);
             choices.into_iter().try_for_each(|options| compiler::build(&case.shaders, options).map(drop))
         })
     });

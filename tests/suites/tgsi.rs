@@ -51,7 +51,9 @@ fn in_each(ways: &[fn() -> Options], case: &Case, judge: impl Fn(&Compilation) -
             seen.push(compilation.output_hash());
             if is_new { judge(&compilation) } else { Ok(()) }
         };
-        compiler::build(&case.shaders, way()).and_then(judged).map_err(|message| format!("{message}\nin way {number}"))?;
+        compiler::build(&case.shaders, way())
+            .and_then(judged)
+            .map_err(|message| format!("{message}\nin way {number}"))?;
     }
     Ok(())
 }
@@ -80,7 +82,9 @@ fn all_es_cases_are_white() {
 /// Whether a program is refused for what it uses, with a line. A fault of ours has another message.
 fn is_refused(case: &Case) -> bool {
     let compilation = compiler::compile(&case.shaders, plain());
-    let is_clear = |error: &shaderlens_base::Diagnostic| error.message.starts_with("TGSI output") && !error.span.is_none();
+    let is_clear = |error: &shaderlens_base::Diagnostic| {
+        error.message.starts_with("TGSI output") && !error.span.is_none()
+    };
     compilation.has_errors() && compilation.diagnostics.iter().any(is_clear)
 }
 
@@ -102,7 +106,9 @@ fn own() -> impl Iterator<Item = Case> {
 fn own_programs_are_green_or_refused() {
     Suite::new(own()).run(|case| match BEYOND.contains(&case.name.as_str()) {
         true => is_refused(case).then_some(()).ok_or_else(|| "it is not refused".into()),
-        false => in_each(&[plain, optimizing, bare], case, |ours| draw::is_right(case, |scene| picture_of(ours, scene))),
+        false => in_each(&[plain, optimizing, bare], case, |ours| {
+            draw::is_right(case, |scene| picture_of(ours, scene))
+        }),
     });
 }
 
@@ -139,9 +145,9 @@ fn spirv_from_glslang_is_green() {
 
 #[test]
 fn each_pass_leaves_a_valid_module_that_computes_the_same() {
-    Suite::new(own().filter(|case| !BEYOND.contains(&case.name.as_str()))).sample(24).run(|case| {
-        check::raises_no_alarm(case, plain(), &Default::default())
-    });
+    Suite::new(own().filter(|case| !BEYOND.contains(&case.name.as_str())))
+        .sample(24)
+        .run(|case| check::raises_no_alarm(case, plain(), &Default::default()));
     Suite::new(for_vulkan()).run(|case| {
         let host = Host { trace: Some(&|| Duration::ZERO), ..Host::default() };
         for shader in &compiler::build_with(&case.shaders, plain(), host)?.shaders {
@@ -157,7 +163,9 @@ fn each_pass_leaves_a_valid_module_that_computes_the_same() {
 
 fn threejs_draws_as_source(sample: usize) {
     Suite::new(corpus::threejs()).sample(sample).run(|case| {
-        in_each(&[plain, optimizing], case, |ours| threejs::draws_as_source(case, |scene| picture_of(ours, scene)))
+        in_each(&[plain, optimizing], case, |ours| {
+            threejs::draws_as_source(case, |scene| picture_of(ours, scene))
+        })
     });
 }
 
@@ -165,7 +173,8 @@ fn threejs_draws_as_source(sample: usize) {
 #[test]
 #[ignore = "slow"]
 fn threejs_is_no_larger_than_from_mesa() {
-    let compilations: Vec<_> = corpus::threejs().iter().map(|case| compiler::build(&case.shaders, plain()).unwrap()).collect();
+    let compilations: Vec<_> =
+        corpus::threejs().iter().map(|case| compiler::build(&case.shaders, plain()).unwrap()).collect();
     let programs = || compilations.iter().flat_map(|all| &all.shaders).filter_map(|shader| shader.tgsi());
     assert!(programs().map(|program| program.instruction_count()).sum::<u32>() <= 10_647);
     assert!(programs().map(|program| program.temporary_count()).sum::<u32>() <= 541);
@@ -182,26 +191,27 @@ fn all_of_threejs_draws_as_source() {
     threejs_draws_as_source(usize::MAX);
 }
 
-/// A program for each seed, with its scene: self-contained, or with uniforms in one of the two versions.
+/// A program for a seed, with its scene and its tolerance: self-contained, or one or two stages in one of the two versions.
 fn generated(seed: u64) -> (Case, Scene, f32) {
-    let mut options = generate::Options::new(Kind::Fragment);
-    (options.budget.samplers, options.budget.inputs) = (0, 0);
-    match seed % 4 {
-        0 => options.language = Language::Es100,
-        1 => options.language = Language::Es300,
-        _ => options = generate::Options::self_contained(),
-    }
+    let options = |kind, language| generate::Options { language, ..generate::Options::new(kind) };
+    let options = match seed % 4 {
+        0 => options(Kind::Pair, Language::Es100),
+        1 => options(Kind::Pair, Language::Es300),
+        2 => options(Kind::Fragment, Language::Es300),
+        _ => generate::Options::self_contained(),
+    };
     let program = generate::generate(seed, &options);
-    let [width, height] = generate::Program::SIZE;
-    let scene = program.values.iter().fold(Scene::covering(width, height), |scene, (name, values)| scene.set(name, values));
-    let shaders = program.shaders.iter().map(|shader| Shader::new(shader.stage, shader.text.as_str())).collect();
+    let scene = crate::generated::scene_of(&program);
+    let shaders =
+        program.shaders.iter().map(|shader| Shader::new(shader.stage, shader.text.as_str())).collect();
     (Case::new(format!("seed {seed}."), shaders), scene, program.tolerance as f32)
 }
 
 fn generated_programs_draw_as_source(seeds: Range<u64>) {
     let all: Vec<_> = seeds.map(generated).collect();
     Suite::new(all.iter().map(|program| program.0.clone())).run(|case| {
-        let (position, (_, scene, tolerance)) = all.iter().enumerate().find(|(_, it)| it.0.name == case.name).expect("a case");
+        let (position, (_, scene, tolerance)) =
+            all.iter().enumerate().find(|(_, it)| it.0.name == case.name).expect("a case");
         let expected = crate::interpreter::picture(case, crate::interpreter::Form::Source, scene)?;
         let way = if position / 4 % 2 == 0 { plain } else { optimizing };
         picture(&case.shaders, way(), scene)?.matches(&expected, *tolerance, 0)
@@ -225,6 +235,8 @@ fn long_chains_need_little_stack() {
     Suite::new(limits::chains()).run(|case| {
         let (_, code) = case.shaders[0].text.split_once("};").expect("a block of results");
         let text = format!("#version 450\nflat in int x;\nout int result;\n{code}");
-        limits::on_small_stack(|| compiler::build(&[Shader::new(Stage::Fragment, text.as_str())], plain()).map(drop))
+        limits::on_small_stack(|| {
+            compiler::build(&[Shader::new(Stage::Fragment, text.as_str())], plain()).map(drop)
+        })
     });
 }

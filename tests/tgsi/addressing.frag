@@ -7,7 +7,7 @@ layout(location = 0) out vec4 color;
 // set items[2].place = 1 2 3
 // set table[3] = 4 5 6 7
 struct Item { vec3 place; float weights[3]; };
-layout(set = 0, binding = 0, std140) uniform Inputs { int one; Item items[3]; vec4 table[4]; };
+layout(binding = 0, std140) uniform Inputs { int one; Item items[3]; vec4 table[4]; };
 const ivec2 STEPS[3] = ivec2[](ivec2(1, 2), ivec2(3, 4), ivec2(5, 6));
 void main() {
     Item copies[3] = items;

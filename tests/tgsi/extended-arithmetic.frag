@@ -4,7 +4,7 @@ precision highp int;
 layout(location = 0) out vec4 color;
 // set big = 4294967295 2147483648 305419896 65536
 // set signed = -1 -2147483648 -305419896 7
-layout(set = 0, binding = 0) uniform Inputs { uvec4 big; ivec4 signed; };
+layout(binding = 0) uniform Inputs { uvec4 big; ivec4 signed; };
 void main() {
     uvec4 high, low, carry, borrow;
     ivec4 signedHigh, signedLow;

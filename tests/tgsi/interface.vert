@@ -1,7 +1,7 @@
 #version 310 es
 // set two = 2
 layout(location = 3) in vec4 position;
-layout(set = 0, binding = 0) uniform Inputs { highp int two; };
+layout(binding = 0) uniform Inputs { highp int two; };
 layout(location = 1) flat out ivec2 counts[3];
 layout(location = 4) out mat2 turn;
 void main() {

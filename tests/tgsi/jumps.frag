@@ -3,7 +3,7 @@ precision highp float;
 precision highp int;
 layout(location = 0) out vec4 color;
 // set one = 1
-layout(set = 0, binding = 0) uniform Inputs { int one; };
+layout(binding = 0) uniform Inputs { int one; };
 int find(int wanted) {
     for (int i = 0; i < 4 * one; i++) {
         for (int j = 0; j < 4; j++) {

@@ -5,7 +5,7 @@ layout(location = 0) out vec4 color;
 // set m = 2 1 0 3  -1 3 2 0  4 0 1 -2  1 2 -3 5
 // set rows = 1 2 3  4 5 6
 // set one = 1
-layout(set = 0, binding = 0, std140) uniform Inputs { mat4 m; layout(row_major) mat2x3 rows; int one; };
+layout(binding = 0, std140) uniform Inputs { mat4 m; layout(row_major) mat2x3 rows; int one; };
 bool near(vec4 a, vec4 b) { return distance(a, b) < 1e-4; }
 bool isIdentity(mat4 a) {
     bool all = true;

@@ -3,7 +3,7 @@ precision highp float;
 precision highp int;
 layout(location = 0) out vec4 color;
 // set one = 1
-layout(set = 0, binding = 0) uniform Inputs { float one; };
+layout(binding = 0) uniform Inputs { float one; };
 uint half2(float a, float b) { return packHalf2x16(vec2(a, b) * one); }
 void main() {
     uint unit = uint(one);

@@ -159,8 +159,11 @@ fn joined(request: &Request, shaders: &[Shader], format: Format) -> Vec<u8> {
     let text = if matches!(format, Format::AstJson | Format::Reflection) {
         let members = parts.map(|(name, json)| format!("{}: {}", serde_json::json!(name), json.trim_end()));
         format!("{{\n{}\n}}\n", members.collect::<Vec<_>>().join(",\n"))
+    } else if format == Format::Tgsi {
+        // It has no comments, and its first line names the stage.
+        parts.map(|(_, text)| text).collect::<Vec<_>>().join("\n")
     } else {
-        let comment = if matches!(format, Format::SpirvAsm | Format::Tgsi) { ";" } else { "//" };
+        let comment = if format == Format::SpirvAsm { ";" } else { "//" };
         let texts =
             parts.map(|(name, text)| format!("{comment} {}\n{text}", crate::terminal::printable(&name)));
         texts.collect::<Vec<_>>().join("\n")

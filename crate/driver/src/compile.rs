@@ -309,7 +309,9 @@ impl<'a> Driver<'a> {
         }
         shaders.iter_mut().zip(trees).for_each(|(shader, tree)| shader.ast = Some(tree));
         if failure.is_some() {
-            shaders.iter_mut().for_each(|shader| (shader.spirv, shader.text, shader.tgsi) = (None, None, None));
+            shaders
+                .iter_mut()
+                .for_each(|shader| (shader.spirv, shader.text, shader.tgsi) = (None, None, None));
         }
         Compilation { sources, diagnostics, failure, shaders }
     }

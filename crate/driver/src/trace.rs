@@ -202,7 +202,12 @@ fn node_count(tree: &Ast) -> u32 {
 }
 
 impl Shader {
-    pub(crate) fn add_machine_step(&mut self, phase: &'static tgsi::Phase, time: Duration, after: tgsi::Snapshot) {
+    pub(crate) fn add_machine_step(
+        &mut self,
+        phase: &'static tgsi::Phase,
+        time: Duration,
+        after: tgsi::Snapshot,
+    ) {
         let tgsi::Snapshot { listing, size, remarks, chart } = after;
         let before = self.steps.last().and_then(|step| step.machine_code.as_deref());
         let changed = before.is_none_or(|before| before.0.text != listing.text || before.1 != chart);

@@ -226,7 +226,8 @@ impl Planner {
         let is_scheduled = |step: &Step| MACHINE_SCHEDULE.iter().any(|&(name, _)| name == step.pass.name);
         let planned: Vec<_> = self.steps.extract_if(.., |step| is_scheduled(step)).collect();
         for &(name, is_for_o) in MACHINE_SCHEDULE {
-            let is_chosen = |step: &Step| step.pass.name == name && !step.pass.default_for.includes(self.target);
+            let is_chosen =
+                |step: &Step| step.pass.name == name && !step.pass.default_for.includes(self.target);
             if !is_for_o || optimize || planned.iter().any(is_chosen) {
                 self.push(find_pass(name)?, Demand::Wanted);
             }

@@ -9,7 +9,8 @@ use std::f64::consts::PI;
 
 use shaderlens_tgsi::Component::{self, X, Y};
 use shaderlens_tgsi::{
-    Builder, Channel, Destination, Fault, Interpolation, Mask, Opcode, Program, Semantic, Source, Stage, TextureTarget,
+    Builder, Channel, Destination, Fault, Interpolation, Mask, Opcode, Program, Semantic, Source, Stage,
+    TextureTarget,
 };
 
 /// The contents of constant buffer 0: for each position, what each of the eight frequencies adds to it.
@@ -38,7 +39,8 @@ pub fn pass() -> Result<Program, Fault> {
 fn locate(builder: &mut Builder) -> (Source, Source) {
     let position = builder.input(Semantic::Position, Interpolation::Linear);
     let (row, inside, address) = (builder.temporary(), builder.temporary(), builder.address(0));
-    let [block, minus_one, two, four] = [&[1, 7][..], &[u32::MAX], &[2], &[4]].map(|values| builder.integers(values));
+    let [block, minus_one, two, four] =
+        [&[1, 7][..], &[u32::MAX], &[2], &[4]].map(|values| builder.integers(values));
     let both = Mask::X | Mask::Y;
     builder.emit(Opcode::F2u, row.mask(both), &[position]);
     builder.emit(Opcode::And, inside.mask(both), &[row.source(), block]);

@@ -68,7 +68,8 @@ pub fn allocate_registers(
         let fit = |(index, register): (usize, &Group)| Some((index, register.fit(group, [first(4); 4])?));
         let empty = Group::register();
         let found = registers.iter().chain([&empty]).enumerate().find_map(fit);
-        let Some((index, components)) = found.filter(|&(index, _)| index < limits::TGSI_REGISTERS as usize) else {
+        let Some((index, components)) = found.filter(|&(index, _)| index < limits::TGSI_REGISTERS as usize)
+        else {
             return Err(Fault::too_many(span, limits::TGSI_REGISTERS, "temporaries"));
         };
         if index == registers.len() {

@@ -82,7 +82,11 @@ pub fn bindings(module: &Module) -> Bindings {
     for variable in &interface.variables {
         let element = interface.element_type(variable.ty);
         let is_block = variable.space == Space::Block && name(module, element).is_some();
-        lister.list(variable, name(module, if is_block { element } else { variable.variable }).unwrap_or(""), None);
+        lister.list(
+            variable,
+            name(module, if is_block { element } else { variable.variable }).unwrap_or(""),
+            None,
+        );
     }
     lister.bindings
 }
@@ -142,7 +146,11 @@ impl Lister<'_> {
             (Some(Semantic::Generic(index)), Stage::Vertex, Space::Input) => format!("IN[{index}]"),
             (Some(semantic), ..) => semantic.to_string(),
         };
-        let list = if location.space == Space::Input { &mut self.bindings.inputs } else { &mut self.bindings.outputs };
+        let list = if location.space == Space::Input {
+            &mut self.bindings.inputs
+        } else {
+            &mut self.bindings.outputs
+        };
         list.push(VaryingBinding { name, ty, slot, component: location.component() });
     }
 }

@@ -42,8 +42,10 @@ pub fn snapshot(
     for own in all.chunk_by(|left, right| left.0.temporary() == right.0.temporary()) {
         let temporary = own[0].0.temporary();
         let (value, (register, components)) = (machine.temporaries[temporary], allocation.homes[temporary]);
-        let mut own: Vec<_> =
-            own.iter().map(|(variable, it)| ([it.start, it.end - 1].map(line_at), variable.component())).collect();
+        let mut own: Vec<_> = own
+            .iter()
+            .map(|(variable, it)| ([it.start, it.end - 1].map(line_at), variable.component()))
+            .collect();
         sort_by_key(&mut own, |&([first, last], _)| u64::from(first) << 32 | u64::from(last));
         ranges.extend(own.chunk_by(|left, right| left.0 == right.0).map(|alike| LiveRange {
             first_line: alike[0].0[0],

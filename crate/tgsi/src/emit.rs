@@ -71,7 +71,9 @@ impl Emitter<'_> {
             }
         }
         let is_overwritten = |loaded: &mut Source| {
-            destination.is_some_and(|to| to.register == loaded.register && to.mask.contains(loaded.swizzle[0].into()))
+            destination.is_some_and(|to| {
+                to.register == loaded.register && to.mask.contains(loaded.swizzle[0].into())
+            })
         };
         for address in &mut self.addresses {
             address.take_if(|loaded| opcode.shape() == Shape::Control || is_overwritten(loaded));
@@ -92,7 +94,9 @@ impl Emitter<'_> {
         let register = match instruction.destination {
             Place::Undefined | Place::Immediate => return None,
             Place::Temporary(temporary) => self.registers[self.allocation.homes[temporary].0],
-            Place::Fixed(register, index) => Register { address: index.map(|it| self.address(it, FOR_OPERANDS)), ..register },
+            Place::Fixed(register, index) => {
+                Register { address: index.map(|it| self.address(it, FOR_OPERANDS)), ..register }
+            }
         };
         let Instruction { mask, is_saturated, is_precise, .. } = *instruction;
         Some(Destination { register, mask: Mask::from_bits_retain(mask), is_saturated, is_precise })
@@ -104,23 +108,30 @@ impl Emitter<'_> {
             Place::Undefined | Place::Immediate => {
                 // How a value is declared only decides how it is shown.
                 let looks_like_float = |&bits: &u32| bits == 0 || f32::from_bits(bits).is_normal();
-                let is_float = bits == Bits::Float || bits == Bits::Untyped && picks.iter().all(looks_like_float);
+                let is_float =
+                    bits == Bits::Float || bits == Bits::Untyped && picks.iter().all(looks_like_float);
                 return self.builder.immediate(is_float, picks);
             }
             Place::Temporary(temporary) => {
                 let (register, components) = self.allocation.homes[temporary];
                 (self.registers[register], components)
             }
-            Place::Fixed(register, index) => {
-                (Register { address: index.map(|index| self.address(index, FOR_OPERANDS)), ..register }, IDENTITY)
-            }
+            Place::Fixed(register, index) => (
+                Register { address: index.map(|index| self.address(index, FOR_OPERANDS)), ..register },
+                IDENTITY,
+            ),
         };
         let mut swizzle = picks.map(|pick| Component::ALL[components[pick as usize]]);
         let is_in_place = positions(operand.reads).all(|position| swizzle[position] as usize == position);
         if is_in_place && operand.reads.count_ones() > 1 {
             swizzle = Source::IDENTITY;
         }
-        Source { register, swizzle, is_negated: operand.origin.is_negated, is_absolute: operand.origin.is_absolute }
+        Source {
+            register,
+            swizzle,
+            is_negated: operand.origin.is_negated,
+            is_absolute: operand.origin.is_absolute,
+        }
     }
 
     /// Has the address register `slot` hold `index`.

@@ -85,7 +85,9 @@ impl Group {
     pub fn fit(&self, other: &Self, mut allowed: [u8; 4]) -> Option<Permutation> {
         for (slot, allowed) in other.slots.iter().zip(&mut allowed).filter(|(slot, _)| !slot.is_free()) {
             // Two slots cannot be tied to one component.
-            let rival = slot.component.and_then(|_| self.slots.iter().position(|own| own.component == slot.component));
+            let rival = slot
+                .component
+                .and_then(|_| self.slots.iter().position(|own| own.component == slot.component));
             *allowed &= rival.map_or(first(4), |rival| 1 << rival);
             *allowed = mask_of(positions(*allowed).filter(|&own| self.slots[own].admits(slot)));
             if *allowed == 0 {

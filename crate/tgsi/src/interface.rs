@@ -69,15 +69,20 @@ impl<'a> Interface<'a> {
     pub fn new(module: &'a Module) -> Result<Self, Fault> {
         let entry = module.first(Section::EntryPoints.id());
         let (stage, function) = match entry.map(|entry| module.operands(entry)) {
-            Some(&[Operand::ExecutionModel(ExecutionModel::Vertex), Operand::Id(main), ..]) => (Stage::Vertex, main),
-            Some(&[Operand::ExecutionModel(ExecutionModel::Fragment), Operand::Id(main), ..]) => (Stage::Fragment, main),
+            Some(&[Operand::ExecutionModel(ExecutionModel::Vertex), Operand::Id(main), ..]) => {
+                (Stage::Vertex, main)
+            }
+            Some(&[Operand::ExecutionModel(ExecutionModel::Fragment), Operand::Id(main), ..]) => {
+                (Stage::Fragment, main)
+            }
             _ => {
                 let span = entry.map_or(Span::NONE, |entry| module[entry].span);
                 return Err(Fault::new(span, "TGSI output is for vertex and fragment shaders only"));
             }
         };
         let (extents, block_sizes, partners) = Default::default();
-        let mut interface = Self { module, stage, function, variables: Vec::new(), extents, block_sizes, partners };
+        let mut interface =
+            Self { module, stage, function, variables: Vec::new(), extents, block_sizes, partners };
         let mut is_used = Table::default();
         for id in module.descendants(function) {
             module.operand_ids(id).for_each(|used| _ = is_used.set(used, true));
@@ -90,8 +95,13 @@ impl<'a> Interface<'a> {
             } else if let Some(mut location) = interface.locate(id).filter(|_| is_used.get(id)) {
                 let extent = interface.extent(location.ty);
                 match location.space {
-                    Space::Loose => (location.offset, location.unit, loose) = (loose.words, loose.units, loose.plus(extent, 1)),
-                    Space::Block => (location.unit, buffers) = (buffers, buffers.saturating_add(extent.units)),
+                    Space::Loose => {
+                        (location.offset, location.unit, loose) =
+                            (loose.words, loose.units, loose.plus(extent, 1))
+                    }
+                    Space::Block => {
+                        (location.unit, buffers) = (buffers, buffers.saturating_add(extent.units))
+                    }
                     Space::Input | Space::Output => {}
                     Space::Temporary => continue,
                 }
@@ -104,17 +114,21 @@ impl<'a> Interface<'a> {
     fn note_partner(&mut self, user: Id) -> Result<(), Fault> {
         use Op::*;
         let module = self.module;
-        let Some(pair) = module.argument(user, 0).filter(|&pair| module[pair].op == SampledImage) else { return Ok(()) };
+        let Some(pair) = module.argument(user, 0).filter(|&pair| module[pair].op == SampledImage) else {
+            return Ok(());
+        };
         let variable = |position| Some(root(module, module.argument(module.argument(pair, position)?, 0)?));
-        let Some((texture, sampler)) = variable(0).zip(variable(1)).filter(|_| module[user].op != Image) else {
+        let Some((texture, sampler)) = variable(0).zip(variable(1)).filter(|_| module[user].op != Image)
+        else {
             return Ok(());
         };
         let compares = matches!(module[user].op, ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod)
             || matches!(module[user].op, ImageSampleProjDrefImplicitLod | ImageSampleProjDrefExplicitLod);
         match self.partners.set(texture, Some((sampler, compares))) {
-            Some(earlier) if earlier != (sampler, compares) => {
-                Err(Fault::new(module[user].span, "in TGSI a texture has one sampler, but this one is used with two"))
-            }
+            Some(earlier) if earlier != (sampler, compares) => Err(Fault::new(
+                module[user].span,
+                "in TGSI a texture has one sampler, but this one is used with two",
+            )),
             _ => Ok(()),
         }
     }
@@ -137,12 +151,20 @@ impl<'a> Interface<'a> {
             Op::TypeImage | Op::TypeSampledImage => (Extent { words: 0, units: 1 }, 0),
             Op::TypeMatrix | Op::TypeArray => {
                 let stride = self.number(ty, None, Decoration::ArrayStride).unwrap_or(0) / 4;
-                (Extent::default().plus(self.extent(module.part_type(ty, 0).unwrap_or(ty)), count), stride.saturating_mul(count))
+                (
+                    Extent::default().plus(self.extent(module.part_type(ty, 0).unwrap_or(ty)), count),
+                    stride.saturating_mul(count),
+                )
             }
             Op::TypeStruct => {
-                let sum = module.operand_ids(ty).fold(Extent::default(), |sum, member| sum.plus(self.extent(member), 1));
+                let sum = module
+                    .operand_ids(ty)
+                    .fold(Extent::default(), |sum, member| sum.plus(self.extent(member), 1));
                 let units = if self.is_block(ty) { 1 } else { sum.units };
-                (Extent { units, ..sum }, (0..count).filter_map(|member| self.end_of(ty, member)).max().unwrap_or(0))
+                (
+                    Extent { units, ..sum },
+                    (0..count).filter_map(|member| self.end_of(ty, member)).max().unwrap_or(0),
+                )
             }
             _ => (Extent { words: 4, units: 0 }, count.max(1)),
         };
@@ -155,7 +177,8 @@ impl<'a> Interface<'a> {
         let (module, own) = (self.module, self.module.part_type(ty, member)?);
         let offset = self.number(ty, Some(member), Decoration::Offset)? / 4;
         let size = if module[own].op == Op::TypeMatrix {
-            let by_rows = module.decoration(ty, Some(member), Decoration::RowMajor).and(module.part_type(own, 0));
+            let by_rows =
+                module.decoration(ty, Some(member), Decoration::RowMajor).and(module.part_type(own, 0));
             let stride = self.number(ty, Some(member), Decoration::MatrixStride)? / 4;
             stride.saturating_mul(module.part_count(by_rows.unwrap_or(own))?)
         } else {
@@ -192,7 +215,9 @@ impl<'a> Interface<'a> {
             StorageClass::Input => Space::Input,
             StorageClass::Output => Space::Output,
             StorageClass::UniformConstant => Space::Loose,
-            StorageClass::Uniform | StorageClass::PushConstant if self.is_block(self.element_type(ty)) => Space::Block,
+            StorageClass::Uniform | StorageClass::PushConstant if self.is_block(self.element_type(ty)) => {
+                Space::Block
+            }
             StorageClass::Function | StorageClass::Private => Space::Temporary,
             _ => return None,
         };
@@ -229,13 +254,16 @@ impl<'a> Interface<'a> {
             return;
         }
         if let Some(slot) = number(Decoration::Location) {
-            location.offset = slot.saturating_mul(4).saturating_add(number(Decoration::Component).unwrap_or(0));
+            location.offset =
+                slot.saturating_mul(4).saturating_add(number(Decoration::Component).unwrap_or(0));
             location.is_placed = true;
         }
         location.builtin = number(Decoration::BuiltIn).and_then(BuiltIn::from_u32).or(location.builtin);
         location.is_invariant |= has(Decoration::Invariant);
-        let is_linear = has(Decoration::NoPerspective) || matches!(location.interpolation, Linear | LinearCentroid);
-        let is_centroid = has(Decoration::Centroid) || matches!(location.interpolation, PerspectiveCentroid | LinearCentroid);
+        let is_linear =
+            has(Decoration::NoPerspective) || matches!(location.interpolation, Linear | LinearCentroid);
+        let is_centroid = has(Decoration::Centroid)
+            || matches!(location.interpolation, PerspectiveCentroid | LinearCentroid);
         location.interpolation = match (is_linear, is_centroid) {
             _ if has(Decoration::Flat) || location.interpolation == Flat => Flat,
             (false, false) => Perspective,
@@ -260,7 +288,11 @@ impl<'a> Interface<'a> {
             _ => {
                 let element = self.extent(self.module.part_type(whole.ty, 0).unwrap_or(whole.ty));
                 let laid_out = || self.number(whole.ty, None, Decoration::ArrayStride).unwrap_or(0) / 4;
-                return if whole.space == Space::Block { Extent { words: laid_out(), ..element } } else { element };
+                return if whole.space == Space::Block {
+                    Extent { words: laid_out(), ..element }
+                } else {
+                    element
+                };
             }
         };
         Extent { words, units: 0 }
@@ -275,7 +307,10 @@ impl<'a> Interface<'a> {
         Extent { words: part.offset, units: part.unit } = match whole.space {
             _ if !is_struct => start.plus(self.stride(whole), index),
             Space::Block => start,
-            _ => module.operand_ids(whole.ty).take(index as usize).fold(start, |sum, ty| sum.plus(self.extent(ty), 1)),
+            _ => module
+                .operand_ids(whole.ty)
+                .take(index as usize)
+                .fold(start, |sum, ty| sum.plus(self.extent(ty), 1)),
         };
         if is_struct {
             self.qualify(&mut part, whole.ty, Some(index));
@@ -288,9 +323,12 @@ impl<'a> Interface<'a> {
     /// What an input or output is to the other stages. An attribute is a generic one.
     pub fn semantic(&self, location: &Location) -> Option<Semantic> {
         let is_color = (self.stage, location.space) == (Stage::Fragment, Space::Output);
-        let is_old_color = || matches!(self.module.name(location.variable), Some("gl_FragColor" | "gl_FragData"));
+        let is_old_color =
+            || matches!(self.module.name(location.variable), Some("gl_FragColor" | "gl_FragData"));
         Some(match location.builtin {
-            None if is_color && (location.is_placed || is_old_color()) => Semantic::Color(location.offset / 4),
+            None if is_color && (location.is_placed || is_old_color()) => {
+                Semantic::Color(location.offset / 4)
+            }
             None if location.is_placed => Semantic::Generic(location.offset / 4),
             Some(BuiltIn::Position | BuiltIn::FragCoord | BuiltIn::FragDepth) => Semantic::Position,
             Some(BuiltIn::PointSize) => Semantic::PointSize,
@@ -308,12 +346,20 @@ impl<'a> Interface<'a> {
         let module = self.module;
         let is_combined = module[location.ty].op == Op::TypeSampledImage;
         let image = if is_combined { module.argument(location.ty, 0)? } else { location.ty };
-        let [Operand::Id(scalar), Operand::Dim(dim), Literal(depth), Literal(arrayed), Literal(0), Literal(1), ..] =
-            *module.operands(image)
+        let [
+            Operand::Id(scalar),
+            Operand::Dim(dim),
+            Literal(depth),
+            Literal(arrayed),
+            Literal(0),
+            Literal(1),
+            ..,
+        ] = *module.operands(image)
         else {
             return None;
         };
-        let compares = self.partners.get(location.variable).map_or(is_combined && depth == 1, |partner| partner.1);
+        let compares =
+            self.partners.get(location.variable).map_or(is_combined && depth == 1, |partner| partner.1);
         let target = match (dim, arrayed != 0, compares) {
             (Dim::Dim2D, false, false) => TextureTarget::Flat,
             (Dim::Dim2D, false, true) => TextureTarget::ShadowFlat,

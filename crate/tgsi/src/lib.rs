@@ -40,7 +40,11 @@ pub type Observer<'a> = &'a mut dyn FnMut(&'static Phase, Snapshot);
 
 /// Compiles a module that the passes for TGSI have run on. There is no program if TGSI cannot express the shader;
 /// `diagnostics` then says why.
-pub fn compile(module: &Module, diagnostics: &mut Diagnostics, observe: Option<Observer<'_>>) -> Option<Program> {
+pub fn compile(
+    module: &Module,
+    diagnostics: &mut Diagnostics,
+    observe: Option<Observer<'_>>,
+) -> Option<Program> {
     let remarks = Remarks { module, list: observe.as_ref().map(|_| Vec::new()) };
     let result = Run { module, remarks, observe, phases: PHASES.iter() }.all_phases();
     result.map_err(|fault| _ = diagnostics.error(fault.span, fault.message)).ok()
@@ -77,7 +81,12 @@ impl Run<'_, '_> {
     }
 
     /// Shows the observer the code, with as much as is known of it.
-    fn end_phase(&mut self, machine: &Machine, liveness: Option<(&Ranges, &Groups)>, allocation: Option<&Allocation>) {
+    fn end_phase(
+        &mut self,
+        machine: &Machine,
+        liveness: Option<(&Ranges, &Groups)>,
+        allocation: Option<&Allocation>,
+    ) {
         let Some((observe, phase)) = self.observe.as_mut().zip(self.phases.next()) else { return };
         let allocation = match (allocation, liveness) {
             (Some(allocation), _) => allocation,

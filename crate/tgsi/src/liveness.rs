@@ -82,7 +82,8 @@ fn join(variable: Variable, segments: &mut Vec<Segment>, ranges: &mut Ranges) {
         match ranges.last_mut() {
             Some((own, last))
                 if *own == variable
-                    && (segment.start < last.end || segment.start == last.end && segment.value == last.value) =>
+                    && (segment.start < last.end
+                        || segment.start == last.end && segment.value == last.value) =>
             {
                 last.end = last.end.max(segment.end);
             }
@@ -94,7 +95,11 @@ fn join(variable: Variable, segments: &mut Vec<Segment>, ranges: &mut Ranges) {
 /// All accesses, by variable and then in order, and the value that each variable has on entering a block.
 fn accesses(machine: &Machine, blocks: &[Block]) -> (Vec<Access>, Arena<Variable, Variable>) {
     let mut writes = machine.variable_table(0_u32);
-    machine.code.iter().flat_map(|instruction| instruction.written()).for_each(|written| writes[written] += 1);
+    machine
+        .code
+        .iter()
+        .flat_map(|instruction| instruction.written())
+        .for_each(|written| writes[written] += 1);
     let mut values = machine.variable_table(Variable::from_index(0));
     values.ids().for_each(|variable| values[variable] = variable);
     let mut accesses = Vec::with_capacity(machine.code.len() * 6);
@@ -104,8 +109,10 @@ fn accesses(machine: &Machine, blocks: &[Block]) -> (Vec<Access>, Arena<Variable
                 accesses.push(Access { variable, point, block, value: values[variable] });
             });
             for (variable, position) in instruction.written().zip(positions(instruction.mask)) {
-                let source = instruction.copied().and_then(|_| instruction.sources[0].lane(position).variable());
-                let value = source.filter(|&source| writes[source] == 1).map_or(variable, |source| values[source]);
+                let source =
+                    instruction.copied().and_then(|_| instruction.sources[0].lane(position).variable());
+                let value =
+                    source.filter(|&source| writes[source] == 1).map_or(variable, |source| values[source]);
                 if writes[variable] == 1 {
                     values[variable] = value;
                 }

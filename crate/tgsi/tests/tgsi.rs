@@ -4,7 +4,9 @@
 use std::time::Duration;
 
 use shaderlens_base::Stage;
-use shaderlens_driver::{Compilation, File, Format, Host, Level, Options, PASSES, Request, Shader, compile_with};
+use shaderlens_driver::{
+    Compilation, File, Format, Host, Level, Options, PASSES, Request, Shader, compile_with,
+};
 use shaderlens_tgsi::{Builder, Opcode, PHASES, Semantic};
 
 const HEADER: &str = "#version 450
@@ -41,8 +43,16 @@ fn step_of(shader: &Shader, name: &str) -> usize {
 fn selection() {
     let report = |(title, text): (&str, &str)| {
         let compilation = compile(text, Options::default());
-        assert_eq!(compilation.has_errors(), title.starts_with("refuses"), "{title}: {:?}", compilation.diagnostics);
-        let errors = compilation.diagnostics.iter().map(|it| format!("{} [{}]\n", it.message, source_of(&compilation, it.span)));
+        assert_eq!(
+            compilation.has_errors(),
+            title.starts_with("refuses"),
+            "{title}: {:?}",
+            compilation.diagnostics
+        );
+        let errors = compilation
+            .diagnostics
+            .iter()
+            .map(|it| format!("{} [{}]\n", it.message, source_of(&compilation, it.span)));
         let lines = compilation.shaders[0].text().unwrap_or_default().split_inclusive('\n');
         let code = lines.skip(1).filter(|line| !line.starts_with("DCL") || line.starts_with("DCL TEMP"));
         format!("=== {title}\n{text}---\n{}{}", String::from_iter(errors), String::from_iter(code))
@@ -53,19 +63,27 @@ fn selection() {
 #[test]
 fn passes() {
     let all = include_str!("cases/passes.txt");
-    let only_for_tgsi = PASSES.iter().filter(|pass| pass.level() == Level::Ir && pass.targets.formats().eq([Format::Tgsi]));
+    let only_for_tgsi =
+        PASSES.iter().filter(|pass| pass.level() == Level::Ir && pass.targets.formats().eq([Format::Tgsi]));
     assert!(only_for_tgsi.map(|pass| pass.name).eq(cases(all).map(|case| case.0)));
     let report = |(pass, text): (&str, &str)| {
-        let alone = |text| compile(text, Options { pipeline: Some(vec![pass.to_owned()]), ..Options::default() });
+        let alone =
+            |text| compile(text, Options { pipeline: Some(vec![pass.to_owned()]), ..Options::default() });
         let plain = alone("void main() { color = v * x; }");
-        assert!(!plain.shaders[0].steps[step_of(&plain.shaders[0], pass)].changed, "{pass} changes what is legal");
+        assert!(
+            !plain.shaders[0].steps[step_of(&plain.shaders[0], pass)].changed,
+            "{pass} changes what is legal"
+        );
         let skipped = compile(text, Options { skip: vec![pass.to_owned()], ..Options::default() });
         let complaint = &skipped.diagnostics.first().expect(pass).message;
         assert!(complaint.contains(pass), "{complaint}");
         let compilation = alone(text);
         assert_eq!(compilation.diagnostics, []);
         let shader = &compilation.shaders[0];
-        format!("=== {pass}\n{text}---\n{}", compilation.step_diff(shader, step_of(shader, pass)).unwrap().text)
+        format!(
+            "=== {pass}\n{text}---\n{}",
+            compilation.step_diff(shader, step_of(shader, pass)).unwrap().text
+        )
     };
     insta::assert_snapshot!(cases(all).map(report).collect::<String>());
 }
@@ -79,20 +97,26 @@ fn phases() {
     let (shader, mut report) = (&compilation.shaders[0], String::new());
     for phase in &PHASES {
         let step = step_of(shader, phase.name);
-        let (listing, chart) = (compilation.step_text(shader, step).unwrap(), shader.steps[step].chart().unwrap());
+        let (listing, chart) =
+            (compilation.step_text(shader, step).unwrap(), shader.steps[step].chart().unwrap());
         assert_eq!(listing.text.lines().count(), chart.lines.len());
         report += &format!("=== {}\n", phase.name);
         let mut end = 0;
         for ((number, line), facts) in listing.text.lines().enumerate().zip(&chart.lines) {
             end += line.len() as u32 + 1;
-            let source = listing.map.iter().find(|piece| piece.end + 1 == end).map_or("", |it| source_of(&compilation, it.source));
+            let source = listing
+                .map
+                .iter()
+                .find(|piece| piece.end + 1 == end)
+                .map_or("", |it| source_of(&compilation, it.source));
             if let Some(pattern) = facts.pattern {
                 report += &format!("{number:2} {} {line:66} {pattern} [{source}]\n", facts.pressure);
             }
         }
         for range in &chart.ranges {
             let (first, last, name) = (range.first_line, range.last_line, &range.name);
-            report += &format!("TEMP[{}] {:04b} {first}..={last} `{name}`\n", range.register, range.components);
+            report +=
+                &format!("TEMP[{}] {:04b} {first}..={last} `{name}`\n", range.register, range.components);
         }
         report.extend(shader.steps[step].remarks.iter().map(|remark| format!("{}\n", remark.message)));
     }
@@ -136,7 +160,9 @@ fn the_builder_refuses_misuse() {
     assert!(with(Opcode::Tex, |builder| builder.attribute(0)).contains("`lookup`"));
     assert!(with(Opcode::Not, |builder| -builder.attribute(0)).contains("for floats"));
     assert!(with(Opcode::Mov, |builder| builder.constants(0, 2).offset(2)).contains("not declared"));
-    assert!(with(Opcode::Mov, |builder| builder.output(Semantic::PointSize).source()).contains("reads an output"));
+    assert!(
+        with(Opcode::Mov, |builder| builder.output(Semantic::PointSize).source()).contains("reads an output")
+    );
     assert!(with(Opcode::Mov, |builder| builder.attribute(32)).contains("32 attributes"));
     assert!(fault(&|builder| builder.control(Opcode::Break, &[])).contains("not in the construct"));
 }

@@ -24,7 +24,7 @@ use crate::workload::Workloads;
 
 type Measure = fn(&Workloads);
 
-const TABLES: [(&str, Measure); 12] = [
+const TABLES: [(&str, Measure); 13] = [
     ("compile", in_process::print),
     ("optimiser", |_| optimizer::print()),
     ("presets", presets::print),

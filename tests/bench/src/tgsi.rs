@@ -28,7 +28,11 @@ pub fn link_all() {
 fn on_softpipe(debug: &str) -> Vec<(String, f64)> {
     let output = Command::new(std::env::current_exe().expect("the benchmark's path"))
         .arg(DUMP_FLAG)
-        .envs([("GALLIUM_DRIVER", "softpipe"), ("SOFTPIPE_DEBUG", debug), ("MESA_SHADER_CACHE_DISABLE", "true")])
+        .envs([
+            ("GALLIUM_DRIVER", "softpipe"),
+            ("SOFTPIPE_DEBUG", debug),
+            ("MESA_SHADER_CACHE_DISABLE", "true"),
+        ])
         .output()
         .expect("the benchmark runs itself");
     let text = String::from_utf8_lossy(&output.stderr);
@@ -36,7 +40,9 @@ fn on_softpipe(debug: &str) -> Vec<(String, f64)> {
     let (mut programs, mut dump) = (Vec::new(), String::new());
     for line in text.split_inclusive('\n') {
         match line.strip_prefix(LINKED) {
-            Some(seconds) => programs.push((std::mem::take(&mut dump), seconds.trim().parse().expect("seconds"))),
+            Some(seconds) => {
+                programs.push((std::mem::take(&mut dump), seconds.trim().parse().expect("seconds")))
+            }
             None => dump.push_str(line),
         }
     }
@@ -45,18 +51,28 @@ fn on_softpipe(debug: &str) -> Vec<(String, f64)> {
 
 /// The instructions and the temporaries of the last shader of `stage` in `text`. Mesa's own shaders come earlier.
 fn count(text: &str, stage: &str) -> [usize; 2] {
-    let lines: Vec<_> = text.lines().map(|line| line.trim_start_matches(|it: char| " :0123456789".contains(it))).collect();
+    let lines: Vec<_> =
+        text.lines().map(|line| line.trim_start_matches(|it: char| " :0123456789".contains(it))).collect();
     let shader = &lines[lines.iter().rposition(|&line| line == stage).expect("a shader of each stage") + 1..];
     let shader = &shader[..=shader.iter().position(|&line| line == "END").expect("an end")];
     let is_instruction = |line: &&&str| !["DCL", "IMM", "PROPERTY"].iter().any(|word| line.starts_with(word));
-    let last_temporary = |line: &&str| line.strip_prefix("DCL TEMP[")?.split(']').next()?.rsplit('.').next()?.parse().ok();
-    [shader.iter().filter(is_instruction).count(), shader.iter().filter_map(last_temporary).max().map_or(0, |last: usize| last + 1)]
+    let last_temporary =
+        |line: &&str| line.strip_prefix("DCL TEMP[")?.split(']').next()?.rsplit('.').next()?.parse().ok();
+    [
+        shader.iter().filter(is_instruction).count(),
+        shader.iter().filter_map(last_temporary).max().map_or(0, |last: usize| last + 1),
+    ]
 }
 
 fn print_row(name: &str, programs: &[(String, f64)]) {
-    let counts: Vec<_> = programs.iter().flat_map(|(text, _)| ["VERT", "FRAG"].map(|stage| count(text, stage))).collect();
-    let [instructions, temporaries] = [0, 1].map(|column| counts.iter().map(|count| count[column]).sum::<usize>().to_string());
-    table::row(name, &[instructions, temporaries, table::time(programs.iter().map(|program| program.1).sum())]);
+    let counts: Vec<_> =
+        programs.iter().flat_map(|(text, _)| ["VERT", "FRAG"].map(|stage| count(text, stage))).collect();
+    let [instructions, temporaries] =
+        [0, 1].map(|column| counts.iter().map(|count| count[column]).sum::<usize>().to_string());
+    table::row(
+        name,
+        &[instructions, temporaries, table::time(programs.iter().map(|program| program.1).sum())],
+    );
 }
 
 fn ours(case: &Case, optimize: bool) -> (String, f64) {
@@ -79,5 +95,8 @@ pub fn print() {
     }
     // Printing takes time, so Mesa is timed without it.
     let timed = on_softpipe("use_tgsi,vs,fs").into_iter().zip(on_softpipe("use_tgsi"));
-    print_row("Mesa, for softpipe", &timed.map(|((dump, _), (_, seconds))| (dump, seconds)).collect::<Vec<_>>());
+    print_row(
+        "Mesa, for softpipe",
+        &timed.map(|((dump, _), (_, seconds))| (dump, seconds)).collect::<Vec<_>>(),
+    );
 }

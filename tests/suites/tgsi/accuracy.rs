@@ -46,6 +46,7 @@ fn formulas_are_close() {
         let &(_, [from, to], function) = ROWS.iter().find(|row| row.0 == case.name).expect("a row");
         let value = |step| [function(from + (to - from) * f64::from(step) / f64::from(STEPS)) as f32; 4];
         let expected = Picture { width: STEPS + 1, pixels: (0..=STEPS).map(value).collect() };
-        super::picture(&case.shaders, super::plain(), &Scene::covering(STEPS + 1, 1))?.matches(&expected, 2e-6, 0)
+        super::picture(&case.shaders, super::plain(), &Scene::covering(STEPS + 1, 1))?
+            .matches(&expected, 2e-6, 0)
     });
 }

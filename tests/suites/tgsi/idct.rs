@@ -21,7 +21,9 @@ fn reference(coefficients: &[f32], x: usize, y: usize) -> f64 {
         let scale = if frequency == 0 { 0.5_f64.sqrt() } else { 1.0 };
         scale * ((2 * (position % 8) + 1) as f64 * frequency as f64 * PI / 16.0).cos()
     };
-    let term = |(u, v): (usize, usize)| f64::from(coefficients[(y / 8 * 8 + v) * SIDE + x / 8 * 8 + u]) * wave(u, x) * wave(v, y);
+    let term = |(u, v): (usize, usize)| {
+        f64::from(coefficients[(y / 8 * 8 + v) * SIDE + x / 8 * 8 + u]) * wave(u, x) * wave(v, y)
+    };
     (0..64).map(|index| term((index % 8, index / 8))).sum::<f64>() / 4.0
 }
 
@@ -32,12 +34,15 @@ fn largest_error(stage: &virgl::Stage) -> f64 {
     let size = [SIDE as u32 / 4, SIDE as u32, 1];
     let pass = |numbers: &[f32]| {
         let levels = vec![(size, numbers.iter().map(|number| number.to_bits()).collect())];
-        let textures = vec![Image { unit: 0, texture: Texture::new(TextureShape::Flat, Kind::Float, false), levels }];
-        let draw = Draw::of_fragment(virgl::Stage { textures, ..stage.clone() }, &Scene::covering(size[0], size[1]));
+        let textures =
+            vec![Image { unit: 0, texture: Texture::new(TextureShape::Flat, Kind::Float, false), levels }];
+        let draw =
+            Draw::of_fragment(virgl::Stage { textures, ..stage.clone() }, &Scene::covering(size[0], size[1]));
         draw.run().unwrap_or_else(|message| panic!("{message}\n{}", stage.text)).pixels.into_flattened()
     };
     let pixels = pass(&pass(&coefficients));
-    let error = |(index, &pixel)| (f64::from(pixel) - reference(&coefficients, index % SIDE, index / SIDE)).abs();
+    let error =
+        |(index, &pixel)| (f64::from(pixel) - reference(&coefficients, index % SIDE, index / SIDE)).abs();
     let largest = pixels.iter().enumerate().map(error).max_by(f64::total_cmp).expect("pixels");
     println!("the largest error is {largest}");
     largest

@@ -4,7 +4,8 @@ use shaderlens_judges::virgl::{Draw, Stage};
 use shaderlens_judges::{Picture, Scene, Verdict};
 
 fn is_green(code: &str) -> Verdict {
-    let text = format!("FRAG\nDCL OUT[0], COLOR\nDCL TEMP[0]\nIMM[0] FLT32 {{0.0, 1.0, 0.0, 1.0}}\n{code}\nEND\n");
+    let text =
+        format!("FRAG\nDCL OUT[0], COLOR\nDCL TEMP[0]\nIMM[0] FLT32 {{0.0, 1.0, 0.0, 1.0}}\n{code}\nEND\n");
     Draw::of_fragment(Stage::new(text), &Scene::covering(2, 2)).run()?.is_all(Picture::GREEN)
 }
 

@@ -27,13 +27,20 @@ pub(crate) fn prune_unused_varyings(shaders: &mut [Ast], context: &mut Context<'
     });
     let is_idle = |ast: &Ast, input| is_plain(ast, input, Storage::Input) && !is_used[input];
     for input in globals(fragment).filter(|&input| is_idle(fragment, input)) {
-        remark!(context, fragment[input].span, "removed `{}`, which is never read", fragment.variable_name(input));
+        remark!(
+            context,
+            fragment[input].span,
+            "removed `{}`, which is never read",
+            fragment.variable_name(input)
+        );
     }
     let mut changed = undeclare(fragment, &is_idle).is_some();
 
     let inputs = globals(fragment).filter(|&input| fragment[input].qualifiers.storage == Storage::Input);
     let read: FxHashSet<_> = inputs.map(|input| fragment.variable_name(input)).collect();
-    let is_unread = |ast: &Ast, output| is_plain(ast, output, Storage::Output) && !read.contains(ast.variable_name(output));
+    let is_unread = |ast: &Ast, output| {
+        is_plain(ast, output, Storage::Output) && !read.contains(ast.variable_name(output))
+    };
     for item in std::mem::take(&mut vertex.items) {
         let StmtKind::Declare { variables, .. } = vertex[item].kind else {
             vertex.items.push(item);
@@ -44,8 +51,14 @@ pub(crate) fn prune_unused_varyings(shaders: &mut [Ast], context: &mut Context<'
             changed = true;
             separate(vertex, item, &mut items, &mut |ast, output, declaration, items| {
                 if is_unread(ast, output) {
-                    remark!(context, ast[output].span, "`{}` is no output, as nothing reads it", ast.variable_name(output));
-                    (ast[output].qualifiers.storage, ast[output].qualifiers.flags) = (Storage::Global, Flags::empty());
+                    remark!(
+                        context,
+                        ast[output].span,
+                        "`{}` is no output, as nothing reads it",
+                        ast.variable_name(output)
+                    );
+                    (ast[output].qualifiers.storage, ast[output].qualifiers.flags) =
+                        (Storage::Global, Flags::empty());
                 }
                 items.push(declaration);
             });

@@ -4,7 +4,9 @@ use std::fmt;
 
 use shaderlens_base::{Span, limits};
 
-use super::{Bits, Declaration, Details, File, Instruction, Line, Opcode, Program, Register, Semantic, Shape};
+use super::{
+    Bits, Declaration, Details, File, Instruction, Line, Opcode, Program, Register, Semantic, Shape,
+};
 
 /// Why a program cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,12 +46,17 @@ impl Program {
                 if let Some(fault) = fault {
                     return Err(Fault::new(*span, format!("`{}` {fault}", instruction.opcode.name())));
                 }
-                if instruction.registers().any(|it| it.file == File::Immediate && it.index >= limits::TGSI_IMMEDIATES) {
+                if instruction
+                    .registers()
+                    .any(|it| it.file == File::Immediate && it.index >= limits::TGSI_IMMEDIATES)
+                {
                     return Err(Fault::too_many(*span, limits::TGSI_IMMEDIATES, "immediates"));
                 }
             }
         }
-        open.pop().map_or(Ok(()), |(opcode, span)| Err(Fault::new(span, format!("`{}` is never ended", opcode.name()))))
+        open.pop().map_or(Ok(()), |(opcode, span)| {
+            Err(Fault::new(span, format!("`{}` is never ended", opcode.name())))
+        })
     }
 
     fn misuse(&self, instruction: &Instruction) -> Option<&'static str> {
@@ -71,7 +78,10 @@ impl Program {
             "reads an output"
         } else if sources.iter().zip(opcode.sources()).any(is_modified_integer) {
             "negates an integer, or takes its absolute value, with a modifier that is for floats"
-        } else if constants.chain(written).any(|register| register.address.is_some_and(|address| address.0 != 0)) {
+        } else if constants
+            .chain(written)
+            .any(|register| register.address.is_some_and(|address| address.0 != 0))
+        {
             "indexes a constant or its destination by another address register than the first"
         } else if !instruction.registers().all(|register| self.declares(register)) {
             "uses a register that is not declared"
@@ -104,10 +114,14 @@ fn check_room(&Declaration { first, count, details, span }: &Declaration) -> Res
         (_, Details::Varying { semantic: Semantic::Generic(slot), .. }) => {
             (slot.saturating_add(1), limits::TGSI_SLOTS, "varyings")
         }
-        (_, Details::Varying { semantic: Semantic::Color(slot), .. }) => (slot.saturating_add(1), 8, "colours"),
+        (_, Details::Varying { semantic: Semantic::Color(slot), .. }) => {
+            (slot.saturating_add(1), 8, "colours")
+        }
         (File::Input, Details::None) => (end, limits::TGSI_SLOTS, "attributes"),
         (File::Sampler, _) => (end, limits::TGSI_SLOTS, "samplers"),
-        (File::Constant, _) if first.group >= limits::TGSI_SLOTS => (u32::MAX, limits::TGSI_SLOTS, "constant buffers"),
+        (File::Constant, _) if first.group >= limits::TGSI_SLOTS => {
+            (u32::MAX, limits::TGSI_SLOTS, "constant buffers")
+        }
         (File::Constant, _) => (end, limits::TGSI_REGISTERS, "registers in a constant buffer"),
         (File::Temporary, _) => (end, limits::TGSI_REGISTERS, "temporaries"),
         (File::Address, _) => (end, 3, "address registers"),

@@ -60,7 +60,8 @@ pub struct Builder {
 impl Builder {
     /// A builder for an empty shader. A vertex shader's first output is its position, as virglrenderer expects.
     pub fn new(stage: Stage) -> Self {
-        let mut builder = Self { program: Program::new(stage), released: Vec::new(), arrays: 0, span: Span::NONE };
+        let mut builder =
+            Self { program: Program::new(stage), released: Vec::new(), arrays: 0, span: Span::NONE };
         if stage == Stage::Vertex {
             builder.output(Semantic::Position);
         }
@@ -303,7 +304,11 @@ impl Builder {
             }
             index += 1;
         }
-        self.declare(Register::new(file, index), 1, Details::Varying { semantic, interpolation, is_invariant })
+        self.declare(
+            Register::new(file, index),
+            1,
+            Details::Varying { semantic, interpolation, is_invariant },
+        )
     }
 
     fn add_temporaries(&mut self, array: u32, count: u32) -> Register {

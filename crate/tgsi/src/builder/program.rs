@@ -80,7 +80,8 @@ impl Program {
         }
         let mut depth = 0_usize;
         for (line, span) in &self.lines {
-            let is = |opcodes: [Opcode; 3]| matches!(line, Line::Instruction(it) if opcodes.contains(&it.opcode));
+            let is =
+                |opcodes: [Opcode; 3]| matches!(line, Line::Instruction(it) if opcodes.contains(&it.opcode));
             depth = depth.saturating_sub(is([Opcode::Else, Opcode::EndIf, Opcode::EndLoop]).into());
             add(depth, line, *span);
             depth += usize::from(is([Opcode::Uif, Opcode::Else, Opcode::BeginLoop]));
@@ -125,7 +126,8 @@ impl fmt::Display for Immediate {
         let is_decimal = self.is_float && self.values.iter().all(|&bits| survives_as_decimal(bits));
         f.write_str(if is_decimal { "FLT32 {" } else { "UINT32 {" })?;
         for index in 0..4 {
-            let (bits, end) = (self.values.get(index).copied().unwrap_or(0), if index < 3 { ", " } else { "}" });
+            let (bits, end) =
+                (self.values.get(index).copied().unwrap_or(0), if index < 3 { ", " } else { "}" });
             if is_decimal { write!(f, "{:?}{end}", f32::from_bits(bits))? } else { write!(f, "{bits}{end}")? }
         }
         Ok(())

@@ -17,9 +17,12 @@ pub fn copy_interface(editor: &mut Editor<'_>) {
     for &id in &code {
         let Some(variable) = editor.argument(id, 0).map(|pointer| root(editor, pointer)) else { continue };
         let Some(class) = interface_class(editor, variable) else { continue };
-        let is_indexed = is_chain(editor[id].op) && editor.operand_ids(id).skip(1).any(|index| !editor.is_known(index));
+        let is_indexed =
+            is_chain(editor[id].op) && editor.operand_ids(id).skip(1).any(|index| !editor.is_known(index));
         users.add(variable, id);
-        if (is_indexed || class == StorageClass::Output && editor[id].op == Op::Load) && !is_wanted.set(variable, true) {
+        if (is_indexed || class == StorageClass::Output && editor[id].op == Op::Load)
+            && !is_wanted.set(variable, true)
+        {
             variables.push((variable, class));
         }
     }
@@ -33,7 +36,10 @@ pub fn copy_interface(editor: &mut Editor<'_>) {
 
 fn interface_class(module: &Module, variable: Id) -> Option<StorageClass> {
     match (module[variable].op, module.operands(variable)) {
-        (Op::Variable, &[Operand::StorageClass(class @ (StorageClass::Input | StorageClass::Output)), ..]) => Some(class),
+        (
+            Op::Variable,
+            &[Operand::StorageClass(class @ (StorageClass::Input | StorageClass::Output)), ..],
+        ) => Some(class),
         _ => None,
     }
 }
@@ -84,20 +90,28 @@ impl Copier<'_, '_> {
         }
         let (whole, start) = (pointee(editor, variable)?, start_of_code(editor, self.main)?);
         let ty = number.map_or(Some(whole), |number| editor.part_type(whole, number))?;
-        let [pointer, outer_type] = [StorageClass::Function, self.class].map(|class| editor.pointer_type(class, ty));
+        let [pointer, outer_type] =
+            [StorageClass::Function, self.class].map(|class| editor.pointer_type(class, ty));
         let mut operands = Operands::from_slice(&[StorageClass::Function.into()]);
         let initial = editor.argument(variable, 1);
-        operands.extend(initial.and_then(|it| number.map_or(Some(it), |at| shaderlens_opt::constant_part(editor, it, at))).map(Operand::Id));
+        operands.extend(
+            initial
+                .and_then(|it| number.map_or(Some(it), |at| shaderlens_opt::constant_part(editor, it, at)))
+                .map(Operand::Id),
+        );
         let local = editor.emit_before(start, Op::Variable, Some(pointer), &operands);
         (editor[local].span, editor[local].marks) = (editor[variable].span, editor[variable].marks);
         editor.inherit_name(local, variable);
-        for &place in if self.class == StorageClass::Input { std::slice::from_ref(&start) } else { self.returns } {
+        for &place in
+            if self.class == StorageClass::Input { std::slice::from_ref(&start) } else { self.returns }
+        {
             let mut add = |op, ty, operands: &[Operand]| {
                 let id = editor.emit_before(place, op, ty, operands);
                 (editor[id].span, editor[id].marks) = (editor[variable].span, Default::default());
                 id
             };
-            let outer = member.map_or(variable, |it| add(Op::AccessChain, Some(outer_type), &[variable.into(), it.into()]));
+            let outer = member
+                .map_or(variable, |it| add(Op::AccessChain, Some(outer_type), &[variable.into(), it.into()]));
             let (from, to) = if self.class == StorageClass::Input { (outer, local) } else { (local, outer) };
             let value = add(Op::Load, Some(ty), &[from.into()]);
             add(Op::Store, None, &[to.into(), value.into()]);

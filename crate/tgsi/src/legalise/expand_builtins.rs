@@ -17,7 +17,10 @@ pub fn expand_builtins(editor: &mut Editor<'_>) {
         editor.update_uses(id);
         if let Some(formula) = formula(editor.operation(id).0) {
             // Selection refuses numbers of other sizes, and the formulas are not for them.
-            let types = editor.operand_ids(id).chain([id]).filter_map(|value| editor.value_type(editor[value].ty?)?.scalar());
+            let types = editor
+                .operand_ids(id)
+                .chain([id])
+                .filter_map(|value| editor.value_type(editor[value].ty?)?.scalar());
             if types.into_iter().all(|scalar| scalar.bits() == 32) {
                 change!(editor, id, "expanded {}", editor.describe(id));
                 replace_with(editor, id, formula);
@@ -98,8 +101,12 @@ fn glsl_formula(function: Glsl) -> Option<Formula> {
         NMin => |a| a[0].apply_with(FMin, a[1]),
         NMax => |a| a[0].apply_with(FMax, a[1]),
         FClamp | NClamp => |a| a[0].clamp(a[1], a[2]),
-        SClamp => |a| a[0].apply_with(SMax, a[1]).apply_with(SMin, a[2]).convert_to(Op::Bitcast, a[0].result_type()),
-        UClamp => |a| a[0].apply_with(UMax, a[1]).apply_with(UMin, a[2]).convert_to(Op::Bitcast, a[0].result_type()),
+        SClamp => {
+            |a| a[0].apply_with(SMax, a[1]).apply_with(SMin, a[2]).convert_to(Op::Bitcast, a[0].result_type())
+        }
+        UClamp => {
+            |a| a[0].apply_with(UMax, a[1]).apply_with(UMin, a[2]).convert_to(Op::Bitcast, a[0].result_type())
+        }
         SmoothStep => |a| {
             let part = ((a[2] - a[0]) / (a[1] - a[0])).clamp(0.0, 1.0);
             part * part * (part * -2.0 + 3.0)
@@ -116,7 +123,9 @@ fn glsl_formula(function: Glsl) -> Option<Formula> {
         Length => |a| length(a[0]),
         Distance => |a| length(a[0] - a[1]),
         Cross => |a| a[0].cross(a[1]),
-        Normalize => |a| if a[0].size() == 1 { a[0].apply(FSign) } else { a[0] * a[0].dot(a[0]).apply(InverseSqrt) },
+        Normalize => {
+            |a| if a[0].size() == 1 { a[0].apply(FSign) } else { a[0] * a[0].dot(a[0]).apply(InverseSqrt) }
+        }
         FaceForward => |a| is_negative(a[2].dot(a[1])).select(a[0], -a[0]),
         Reflect => |a| a[1] * (a[1].dot(a[0]) * -2.0) + a[0],
         Refract => |a| refract(a[0], a[1], a[2]),
@@ -181,7 +190,15 @@ fn polynomial<'a, 'b>(x: Term<'a, 'b>, coefficients: &[f64]) -> Term<'a, 'b> {
 /// `atan(|y| / x)` for an `x` that is not negative. Abramowitz and Stegun's 4.4.49 is within 2e-8 up to 1.
 fn quotient_angle<'a, 'b>(y: Term<'a, 'b>, x: Term<'a, 'b>) -> Term<'a, 'b> {
     const SERIES: [f64; 9] = [
-        0.0028662257, -0.0161657367, 0.0429096138, -0.07528964, 0.1065626393, -0.1420889944, 0.1999355085, -0.3333314528, 1.0,
+        0.0028662257,
+        -0.0161657367,
+        0.0429096138,
+        -0.07528964,
+        0.1065626393,
+        -0.1420889944,
+        0.1999355085,
+        -0.3333314528,
+        1.0,
     ];
     let y = y.apply(Glsl::FAbs);
     let slope = y.apply_with(Glsl::FMin, x) / y.apply_with(Glsl::FMax, x);
@@ -191,8 +208,16 @@ fn quotient_angle<'a, 'b>(y: Term<'a, 'b>, x: Term<'a, 'b>) -> Term<'a, 'b> {
 
 /// Abramowitz and Stegun's 4.4.46, which is within 2e-8.
 fn arc_cosine<'a, 'b>(x: Term<'a, 'b>) -> Term<'a, 'b> {
-    const SERIES: [f64; 8] =
-        [-0.0012624911, 0.0066700901, -0.0170881256, 0.030891881, -0.0501743046, 0.0889789874, -0.2145988016, FRAC_PI_2];
+    const SERIES: [f64; 8] = [
+        -0.0012624911,
+        0.0066700901,
+        -0.0170881256,
+        0.030891881,
+        -0.0501743046,
+        0.0889789874,
+        -0.2145988016,
+        FRAC_PI_2,
+    ];
     let size = x.apply(Glsl::FAbs);
     let acute = polynomial(size, &SERIES) * (-size + 1.0).apply(Glsl::Sqrt);
     is_negative(x).select(-acute + PI, acute)

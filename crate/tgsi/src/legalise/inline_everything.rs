@@ -12,13 +12,17 @@ pub fn inline_everything(editor: &mut Editor<'_>) {
         return;
     }
     let has_one_exit = |function| editor.blocks(function).filter(|&label| editor.returns(label)).count() == 1;
-    let mut calls = editor.descendants(Section::Functions.id()).filter(|&id| editor[id].op == Op::FunctionCall);
+    let mut calls =
+        editor.descendants(Section::Functions.id()).filter(|&id| editor[id].op == Op::FunctionCall);
     let Some(call) = calls.next() else { return };
     let message = if editor.argument(call, 0).is_some_and(has_one_exit) {
         let most = limits::TGSI_INLINED_INSTRUCTIONS;
-        format!("TGSI has no calls, and inlining them all would add more than the limit of {most} instructions")
+        format!(
+            "TGSI has no calls, and inlining them all would add more than the limit of {most} instructions"
+        )
     } else {
-        "TGSI has no calls, and this one cannot be inlined unless `merge-returns` gives its function one exit".into()
+        "TGSI has no calls, and this one cannot be inlined unless `merge-returns` gives its function one exit"
+            .into()
     };
     let span = editor[call].span;
     drop(calls);

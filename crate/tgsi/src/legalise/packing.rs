@@ -39,7 +39,8 @@ fn largest(count: u32, is_signed: bool) -> u32 {
 pub fn pack_normalized<'a, 'b>(vector: Term<'a, 'b>, is_signed: bool) -> Term<'a, 'b> {
     let count = vector.size();
     let scaled = vector.clamp(if is_signed { -1.0 } else { 0.0 }, 1.0) * f64::from(largest(count, is_signed));
-    let whole = scaled.apply(Glsl::RoundEven).convert(Op::ConvertFToS, Kind::Int).convert(Op::Bitcast, Kind::Uint);
+    let whole =
+        scaled.apply(Glsl::RoundEven).convert(Op::ConvertFToS, Kind::Int).convert(Op::Bitcast, Kind::Uint);
     join(if is_signed { whole & largest(count, false) } else { whole })
 }
 
@@ -56,8 +57,11 @@ pub fn to_half<'a, 'b>(value: Term<'a, 'b>) -> Term<'a, 'b> {
     let rounded = (size + (0xfff_u32.wrapping_sub(REBIAS)) + ((size >> 13) & 1)) >> 13;
     // The last bit of a number between 0.5 and 1 is worth the smallest half, so adding 0.5 does the rounding.
     let tiny = (value.apply(Glsl::FAbs) + 0.5).convert(Op::Bitcast, Kind::Uint) - 0.5_f32.to_bits();
-    let finite = size.compare(Op::ULessThan, REBIAS + (1 << 23)).select(tiny, rounded.apply_with(Glsl::UMin, HALF_INFINITY));
-    let half = size.compare(Op::ULessThanEqual, f32::INFINITY.to_bits()).select(finite, HALF_INFINITY | 0x200);
+    let finite = size
+        .compare(Op::ULessThan, REBIAS + (1 << 23))
+        .select(tiny, rounded.apply_with(Glsl::UMin, HALF_INFINITY));
+    let half =
+        size.compare(Op::ULessThanEqual, f32::INFINITY.to_bits()).select(finite, HALF_INFINITY | 0x200);
     half | ((bits >> 16) & 0x8000)
 }
 
@@ -66,6 +70,8 @@ pub fn from_half<'a, 'b>(half: Term<'a, 'b>) -> Term<'a, 'b> {
     let size = half & 0x7fff;
     let tiny = size.convert(Op::ConvertUToF, Kind::Float) * (1.0 / f64::from(1 << 24));
     let rebias = size.compare(Op::ULessThan, HALF_INFINITY).select(size.like(REBIAS), 2 * REBIAS);
-    let bits = size.compare(Op::ULessThan, 0x400).select(tiny.convert(Op::Bitcast, Kind::Uint), (size << 13) + rebias);
+    let bits = size
+        .compare(Op::ULessThan, 0x400)
+        .select(tiny.convert(Op::Bitcast, Kind::Uint), (size << 13) + rebias);
     (bits | ((half & 0x8000) << 16)).convert(Op::Bitcast, Kind::Float)
 }

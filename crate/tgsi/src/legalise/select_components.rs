@@ -21,7 +21,10 @@ pub fn select_components(editor: &mut Editor<'_>) {
                 vectors.set(id, vector);
                 chains.extend(vector.map(|_| id));
             }
-            _ => editor.operand_ids(id).filter(|&used| vectors.get(used).is_some()).for_each(|used| _ = is_kept.set(used, true)),
+            _ => editor
+                .operand_ids(id)
+                .filter(|&used| vectors.get(used).is_some())
+                .for_each(|used| _ = is_kept.set(used, true)),
         }
     }
     chains.into_iter().filter(|&chain| !is_kept.get(chain)).for_each(|chain| editor.remove(chain));
@@ -29,7 +32,9 @@ pub fn select_components(editor: &mut Editor<'_>) {
 
 /// If `chain` ends with a variable index into a vector, a pointer to that vector.
 fn vector_pointer(editor: &mut Editor<'_>, chain: Id) -> Option<Id> {
-    let (&Operand::Id(last), shorter @ [Operand::Id(base), path @ ..]) = editor.operands(chain).split_last()? else {
+    let (&Operand::Id(last), shorter @ [Operand::Id(base), path @ ..]) =
+        editor.operands(chain).split_last()?
+    else {
         return None;
     };
     let step = |ty, index: &Operand| editor.part_type(ty, editor.constant_index(index.id()?).unwrap_or(0));
@@ -40,7 +45,11 @@ fn vector_pointer(editor: &mut Editor<'_>, chain: Id) -> Option<Id> {
     let (shorter, base, class) = (Operands::from_slice(shorter), *base, editor.pointee(editor[chain].ty?)?.0);
     change!(editor, chain, "accesses a whole vector of {} in place of one component", editor.describe(base));
     let pointer = editor.pointer_type(class, ty);
-    Some(if shorter.len() == 1 { base } else { editor.emit_before(chain, Op::AccessChain, Some(pointer), &shorter) })
+    Some(if shorter.len() == 1 {
+        base
+    } else {
+        editor.emit_before(chain, Op::AccessChain, Some(pointer), &shorter)
+    })
 }
 
 fn access_whole(editor: &mut Editor<'_>, access: Id, chain: Id, pointer: Id) {
@@ -64,7 +73,9 @@ fn select(editor: &mut Editor<'_>, id: Id) {
         let is_chosen = numbers.compare(Op::IEqual, index);
         match *arguments {
             [_, value, _] => is_chosen.select(value.widened(vector.size()), vector),
-            _ => (1..vector.size()).fold(vector.part(0), |other: Term<'_, '_>, at| is_chosen.part(at).select(vector.part(at), other)),
+            _ => (1..vector.size()).fold(vector.part(0), |other: Term<'_, '_>, at| {
+                is_chosen.part(at).select(vector.part(at), other)
+            }),
         }
     });
 }

@@ -19,8 +19,14 @@ pub(crate) fn is_on_matrices(operation: Operation) -> bool {
     use Op::*;
     matches!(
         operation,
-        Operation::Core(MatrixTimesScalar | VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix | OuterProduct | Transpose)
-            | Operation::Glsl(Glsl::Determinant | Glsl::MatrixInverse)
+        Operation::Core(
+            MatrixTimesScalar
+                | VectorTimesMatrix
+                | MatrixTimesVector
+                | MatrixTimesMatrix
+                | OuterProduct
+                | Transpose
+        ) | Operation::Glsl(Glsl::Determinant | Glsl::MatrixInverse)
     )
 }
 
@@ -58,7 +64,9 @@ fn split<'a, 'b>(operation: Operation, arguments: &[Term<'a, 'b>], known: &mut R
             let matrix = Matrix::of(left, known);
             let (vectors, determinant) = adjugate(&matrix.vectors);
             let scale = determinant.like(1.0) / determinant;
-            Matrix { vectors: vectors.into_iter().map(|vector| vector * scale).collect(), ..matrix }.transposed().write(known)
+            Matrix { vectors: vectors.into_iter().map(|vector| vector * scale).collect(), ..matrix }
+                .transposed()
+                .write(known)
         }
     }
 }
@@ -70,8 +78,13 @@ struct Matrix<'a, 'b> {
 
 impl<'a, 'b> Matrix<'a, 'b> {
     fn of(value: Term<'a, 'b>, known: &Rows) -> Self {
-        let rows: Vectors<'_, '_> = known.get(value.id).into_iter().flatten().map(|row| value.other(row)).collect();
-        if rows.is_empty() { Self { vectors: value.parts(), is_by_rows: false } } else { Self { vectors: rows, is_by_rows: true } }
+        let rows: Vectors<'_, '_> =
+            known.get(value.id).into_iter().flatten().map(|row| value.other(row)).collect();
+        if rows.is_empty() {
+            Self { vectors: value.parts(), is_by_rows: false }
+        } else {
+            Self { vectors: rows, is_by_rows: true }
+        }
     }
 
     fn transposed(self) -> Self {
@@ -80,7 +93,9 @@ impl<'a, 'b> Matrix<'a, 'b> {
 
     fn times(&self, vector: Term<'a, 'b>) -> Term<'a, 'b> {
         if self.is_by_rows {
-            return Term::vector(&self.vectors.iter().map(|row| row.dot(vector)).collect::<Vectors<'_, '_>>());
+            return Term::vector(
+                &self.vectors.iter().map(|row| row.dot(vector)).collect::<Vectors<'_, '_>>(),
+            );
         }
         let terms = self.vectors.iter().zip(0..).map(|(&column, index)| column * vector.part(index));
         terms.reduce(|sum, term| sum + term).unwrap_or(vector)
@@ -92,7 +107,8 @@ impl<'a, 'b> Matrix<'a, 'b> {
         if !self.is_by_rows {
             return Term::composite(ty, vectors);
         }
-        let column = |index| Term::vector(&vectors.iter().map(|row| row.part(index)).collect::<Vectors<'_, '_>>());
+        let column =
+            |index| Term::vector(&vectors.iter().map(|row| row.part(index)).collect::<Vectors<'_, '_>>());
         let matrix = Term::composite(ty, &(0..vectors[0].size()).map(column).collect::<Vectors<'_, '_>>());
         known.set(matrix.id, std::array::from_fn(|index| vectors.get(index).map(|row| row.id)));
         matrix
@@ -105,7 +121,8 @@ fn adjugate<'a, 'b>(columns: &[Term<'a, 'b>]) -> (Vectors<'a, 'b>, Term<'a, 'b>)
         [a, b, c] => smallvec::smallvec![b.cross(c), c.cross(a), a.cross(b)],
         // Laplace's expansion by pairs of columns. The minors of a pair are two vectors of three.
         [a, b, c, d] => {
-            let [(a, aw), (b, bw), (c, cw), (d, dw)] = [a, b, c, d].map(|it| (it.swizzle(&[0, 1, 2]), it.part(3)));
+            let [(a, aw), (b, bw), (c, cw), (d, dw)] =
+                [a, b, c, d].map(|it| (it.swizzle(&[0, 1, 2]), it.part(3)));
             let (first, second) = (a.cross(b), c.cross(d));
             let (first_w, second_w) = (a * bw - b * aw, c * dw - d * cw);
             smallvec::smallvec![
@@ -117,7 +134,10 @@ fn adjugate<'a, 'b>(columns: &[Term<'a, 'b>]) -> (Vectors<'a, 'b>, Term<'a, 'b>)
         }
         _ => {
             let (a, b) = (columns[0], columns[1]);
-            smallvec::smallvec![Term::vector(&[b.part(1), -b.part(0)]), Term::vector(&[-a.part(1), a.part(0)])]
+            smallvec::smallvec![
+                Term::vector(&[b.part(1), -b.part(0)]),
+                Term::vector(&[-a.part(1), a.part(0)])
+            ]
         }
     };
     let determinant = rows[0].dot(columns[0]);

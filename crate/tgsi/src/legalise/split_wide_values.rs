@@ -17,14 +17,18 @@ pub fn split_wide_values(editor: &mut Editor<'_>) {
     for id in splitter.editor.code() {
         if splitter.editor[id].op == Op::Phi && splitter.after_phis.is_none() {
             let editor = &*splitter.editor;
-            splitter.after_phis = std::iter::successors(Some(id), |&at| editor.next(at)).find(|&at| editor[at].op != Op::Phi);
+            splitter.after_phis =
+                std::iter::successors(Some(id), |&at| editor.next(at)).find(|&at| editor[at].op != Op::Phi);
         }
         splitter.after_phis.take_if(|&mut first| first == id);
         if splitter.wide_type(id).is_some() {
             change!(splitter.editor, id, "split {} into registers", splitter.editor.describe(id));
         }
         if splitter.split(id).is_none() {
-            let message = format!("whole arrays and structs are spelt out into more than the limit of {} parts", limits::EXPANDED_PARTS);
+            let message = format!(
+                "whole arrays and structs are spelt out into more than the limit of {} parts",
+                limits::EXPANDED_PARTS
+            );
             let span = editor[id].span;
             editor.diagnostics.error(span, message);
             return;
@@ -39,11 +43,14 @@ pub fn split_wide_values(editor: &mut Editor<'_>) {
 }
 
 fn store_initializers(editor: &mut Editor<'_>) {
-    let Some(main) = editor.entry_functions().next().filter(|_| editor.entry_functions().count() == 1) else { return };
+    let Some(main) = editor.entry_functions().next().filter(|_| editor.entry_functions().count() == 1) else {
+        return;
+    };
     let Some(start) = start_of_code(editor, main) else { return };
     let locals = std::iter::successors(editor.previous(start), |&id| editor.previous(id));
     for variable in editor.section(Section::Globals).chain(locals).collect::<Vec<_>>() {
-        if let (Op::Variable, &[class @ Operand::StorageClass(own), value]) = (editor[variable].op, editor.operands(variable))
+        if let (Op::Variable, &[class @ Operand::StorageClass(own), value]) =
+            (editor[variable].op, editor.operands(variable))
             && own != StorageClass::UniformConstant
         {
             change!(editor, variable, "the initialiser of {} is now a store", editor.describe(variable));
@@ -72,7 +79,9 @@ impl Splitter<'_, '_> {
         let editor = &*self.editor;
         let ty = match editor[id].op {
             Op::Store => editor[editor.argument(id, 1)?].ty,
-            Op::Load | Op::Phi | Op::Select | Op::CompositeInsert | Op::CopyObject | Op::CopyLogical => editor[id].ty,
+            Op::Load | Op::Phi | Op::Select | Op::CompositeInsert | Op::CopyObject | Op::CopyLogical => {
+                editor[id].ty
+            }
             _ => None,
         };
         ty.filter(|&ty| is_wide(editor, ty) && editor.part_count(ty).is_some())
@@ -92,7 +101,10 @@ impl Splitter<'_, '_> {
             (Op::Store, _) => self.editor.remove(id),
             (op, after_phis) => {
                 self.editor.rewrite(id, Op::CompositeConstruct, &parts);
-                after_phis.filter(|_| op == Op::Phi).into_iter().for_each(|place| self.editor.move_before(place, id));
+                after_phis
+                    .filter(|_| op == Op::Phi)
+                    .into_iter()
+                    .for_each(|place| self.editor.move_before(place, id));
             }
         }
         Some(())
@@ -139,9 +151,20 @@ impl Splitter<'_, '_> {
 
     fn extract(&mut self, place: Id, whole: Id, index: u32) -> Option<Id> {
         let editor = &mut *self.editor;
-        let known = if editor[whole].op == Op::CompositeConstruct { editor.argument(whole, index as usize) } else { constant_part(editor, whole, index) };
+        let known = if editor[whole].op == Op::CompositeConstruct {
+            editor.argument(whole, index as usize)
+        } else {
+            constant_part(editor, whole, index)
+        };
         let ty = editor.part_type(editor[whole].ty?, index);
-        known.or_else(|| Some(editor.emit_before(place, Op::CompositeExtract, ty, &[whole.into(), Operand::Literal(index)])))
+        known.or_else(|| {
+            Some(editor.emit_before(
+                place,
+                Op::CompositeExtract,
+                ty,
+                &[whole.into(), Operand::Literal(index)],
+            ))
+        })
     }
 
     /// The pointer to part `index` of what the load or store `access` touches.
@@ -150,17 +173,25 @@ impl Splitter<'_, '_> {
         let whole = editor.argument(access, 0).filter(|&whole| pointee(editor, whole).is_some())?;
         let (class, _) = editor.pointee(editor[whole].ty?)?;
         let integer = editor.intern(Op::TypeInt, None, &[Operand::Literal(32), Operand::Literal(1)]);
-        let (pointer, index) = (editor.pointer_type(class, ty), editor.constant(integer, Number::Int(index.into())));
+        let (pointer, index) =
+            (editor.pointer_type(class, ty), editor.constant(integer, Number::Int(index.into())));
         Some(editor.emit_before(access, Op::AccessChain, Some(pointer), &[whole.into(), index.into()]).into())
     }
 
     /// `condition` for a selection of the type `ty`, in any version of SPIR-V.
     fn widened(&mut self, place: Id, condition: Operand, ty: Id) -> Operand {
         let editor = &mut *self.editor;
-        let Some(size) = editor.part_count(ty).filter(|_| editor[ty].op == Op::TypeVector) else { return condition };
+        let Some(size) = editor.part_count(ty).filter(|_| editor[ty].op == Op::TypeVector) else {
+            return condition;
+        };
         let boolean = editor.intern(Op::TypeBool, None, &[]);
         let ty = editor.intern(Op::TypeVector, None, &[boolean.into(), Operand::Literal(size)]);
-        let vector = editor.emit_before(place, Op::CompositeConstruct, Some(ty), &Operands::from_elem(condition, size as usize));
+        let vector = editor.emit_before(
+            place,
+            Op::CompositeConstruct,
+            Some(ty),
+            &Operands::from_elem(condition, size as usize),
+        );
         editor[vector].marks = Default::default();
         vector.into()
     }

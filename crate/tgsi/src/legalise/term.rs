@@ -32,7 +32,11 @@ pub enum Kind {
 }
 
 /// Replaces the instruction `id` by the value that `formula` makes of its arguments.
-pub fn replace_with(editor: &mut Editor<'_>, id: Id, formula: impl for<'a, 'b> FnOnce(&[Term<'a, 'b>]) -> Term<'a, 'b>) {
+pub fn replace_with(
+    editor: &mut Editor<'_>,
+    id: Id,
+    formula: impl for<'a, 'b> FnOnce(&[Term<'a, 'b>]) -> Term<'a, 'b>,
+) {
     let arguments = Operands::from_slice(editor.operation(id).1);
     let writer = Writer { module: RefCell::new(editor), place: id };
     let terms = arguments.iter().filter_map(|argument| Some(Term { writer: &writer, id: argument.id()? }));
@@ -99,7 +103,11 @@ impl<'a, 'b> Term<'a, 'b> {
     }
 
     fn vector_type(self, scalar: Id, size: u32) -> Id {
-        if size == 1 { scalar } else { self.with(|it| it.intern(Op::TypeVector, None, &[scalar.into(), Operand::Literal(size)])) }
+        if size == 1 {
+            scalar
+        } else {
+            self.with(|it| it.intern(Op::TypeVector, None, &[scalar.into(), Operand::Literal(size)]))
+        }
     }
 
     /// The type with as many components, of `kind`.
@@ -107,7 +115,9 @@ impl<'a, 'b> Term<'a, 'b> {
         let scalar = self.with(|module| match kind {
             Kind::Bool => module.intern(Op::TypeBool, None, &[]),
             Kind::Float => module.intern(Op::TypeFloat, None, &[Operand::Literal(32)]),
-            Kind::Int | Kind::Uint => module.intern(Op::TypeInt, None, &[32, (kind == Kind::Int).into()].map(Operand::Literal)),
+            Kind::Int | Kind::Uint => {
+                module.intern(Op::TypeInt, None, &[32, (kind == Kind::Int).into()].map(Operand::Literal))
+            }
         });
         self.vector_type(scalar, self.size())
     }
@@ -134,7 +144,8 @@ impl<'a, 'b> Term<'a, 'b> {
     pub fn constants(self, numbers: &[Number]) -> Self {
         let (scalar, ty) = (self.scalar_type(), self.vector_type(self.scalar_type(), numbers.len() as u32));
         self.other(self.with(|module| {
-            let parts: Operands = numbers.iter().map(|&number| module.constant(scalar, number).into()).collect();
+            let parts: Operands =
+                numbers.iter().map(|&number| module.constant(scalar, number).into()).collect();
             match parts[..] {
                 [Operand::Id(only)] => only,
                 _ => module.intern(Op::ConstantComposite, Some(ty), &parts),
@@ -144,12 +155,19 @@ impl<'a, 'b> Term<'a, 'b> {
 
     /// The composite of type `ty` that has `parts`.
     pub fn composite(ty: Id, parts: &[Self]) -> Self {
-        parts[0].write(Op::CompositeConstruct, Some(ty), &parts.iter().map(|part| part.id.into()).collect::<Operands>())
+        parts[0].write(
+            Op::CompositeConstruct,
+            Some(ty),
+            &parts.iter().map(|part| part.id.into()).collect::<Operands>(),
+        )
     }
 
     /// The vector of these scalars and vectors.
     pub fn vector(parts: &[Self]) -> Self {
-        Self::composite(parts[0].vector_type(parts[0].scalar_type(), parts.iter().map(|part| part.size()).sum()), parts)
+        Self::composite(
+            parts[0].vector_type(parts[0].scalar_type(), parts.iter().map(|part| part.size()).sum()),
+            parts,
+        )
     }
 
     pub fn widened(self, size: u32) -> Self {
@@ -168,7 +186,11 @@ impl<'a, 'b> Term<'a, 'b> {
     pub fn swizzle(self, components: &[u32]) -> Self {
         let mut operands = Operands::from_slice(&[self.id.into(); 2]);
         operands.extend(components.iter().copied().map(Operand::Literal));
-        self.write(Op::VectorShuffle, Some(self.vector_type(self.scalar_type(), components.len() as u32)), &operands)
+        self.write(
+            Op::VectorShuffle,
+            Some(self.vector_type(self.scalar_type(), components.len() as u32)),
+            &operands,
+        )
     }
 
     /// An operation on this alone, with a result of the same type.
@@ -197,7 +219,11 @@ impl<'a, 'b> Term<'a, 'b> {
 
     /// `yes` where this is true, and else `no`.
     pub fn select(self, yes: Self, no: impl Beside<'a, 'b>) -> Self {
-        self.write(Op::Select, Some(yes.ty()), &[self.beside(yes).id.into(), yes.id.into(), no.beside(yes).id.into()])
+        self.write(
+            Op::Select,
+            Some(yes.ty()),
+            &[self.beside(yes).id.into(), yes.id.into(), no.beside(yes).id.into()],
+        )
     }
 
     /// A function of `GLSL.std.450` on this and `others`, with a result of the same type.
@@ -222,7 +248,11 @@ impl<'a, 'b> Term<'a, 'b> {
     }
 
     pub fn dot(self, other: Self) -> Self {
-        if self.size() == 1 { self * other } else { self.write(Op::Dot, Some(self.scalar_type()), &[self.id.into(), other.id.into()]) }
+        if self.size() == 1 {
+            self * other
+        } else {
+            self.write(Op::Dot, Some(self.scalar_type()), &[self.id.into(), other.id.into()])
+        }
     }
 
     pub fn cross(self, other: Self) -> Self {

@@ -83,12 +83,17 @@ impl Selector<'_, '_> {
         let (module, op) = (self.module, self.module[condition].op);
         self.current = condition;
         let is_with_zero = || self.argument(1).is_ok_and(|lanes| lanes[0] == Lane::immediate(0));
-        let opposite = OPPOSITES.iter().find_map(|pair| pair.iter().position(|&own| own == op).map(|at| pair[1 - at]));
-        let is_last_use = self.uses.get(condition).all == 1 && module.parent(condition).is_some_and(|it| module[it].op == Op::Label);
+        let opposite =
+            OPPOSITES.iter().find_map(|pair| pair.iter().position(|&own| own == op).map(|at| pair[1 - at]));
+        let is_last_use = self.uses.get(condition).all == 1
+            && module.parent(condition).is_some_and(|it| module[it].op == Op::Label);
         if op == (if when { Op::INotEqual } else { Op::IEqual }) && is_with_zero() {
             Ok((self.argument(0)?, true))
         } else if let Some(opposite) = opposite.filter(|_| !when && is_last_use) {
-            Ok((self.cover(condition, Operation::Core(opposite))?.ok_or_else(|| self.refusal(condition))?, true))
+            Ok((
+                self.cover(condition, Operation::Core(opposite))?.ok_or_else(|| self.refusal(condition))?,
+                true,
+            ))
         } else {
             Ok((self.uniform_bool(condition).map_or_else(|| self.lanes(condition), Ok)?, when))
         }

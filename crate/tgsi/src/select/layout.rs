@@ -132,7 +132,9 @@ impl Layout<'_> {
             Some((merge, next)) => {
                 let inside = |follow| Context { follow: Some(follow), depth: context.depth + 1 };
                 self.scope(block, merge, true, |this| {
-                    this.scope(block, next, false, |this| this.tasks.push(Task::Contents(block, inside(next))));
+                    this.scope(block, next, false, |this| {
+                        this.tasks.push(Task::Contents(block, inside(next)))
+                    });
                     this.tasks.extend((next != block).then_some(Task::Place(next, inside(block))));
                 });
                 self.tasks.push(Task::Place(merge, context));
@@ -149,10 +151,14 @@ impl Layout<'_> {
         let inside = Context { follow: merge.or(context.follow), ..context };
         let target = |position| flow.block(module.argument(terminator, position)?);
         match (module[terminator].op, flow.successors(block), merge) {
-            (Op::Switch, &[only], Some(merge)) => self.scope(block, merge, false, |this| this.branch(block, only, inside)),
+            (Op::Switch, &[only], Some(merge)) => {
+                self.scope(block, merge, false, |this| this.branch(block, only, inside))
+            }
             (_, &[only], _) => self.branch(block, only, inside),
             (Op::BranchConditional, ..) => {
-                if let (Some(condition), Some(yes), Some(no)) = (module.argument(terminator, 0), target(1), target(2)) {
+                if let (Some(condition), Some(yes), Some(no)) =
+                    (module.argument(terminator, 0), target(1), target(2))
+                {
                     self.fork(block, condition, [yes, no], inside);
                 }
             }
@@ -229,13 +235,16 @@ fn resolve_jumps(steps: &[(Step, Id)]) -> Vec<(Item, Id)> {
             }
             Step::Close { repeats, .. } => {
                 let has_left = matches!(items.last(), Some(Some((Item::Plain(Opcode::Break), _))));
-                items.extend([plain(Opcode::Break).filter(|_| !repeats && !has_left), plain(Opcode::EndLoop)]);
+                items
+                    .extend([plain(Opcode::Break).filter(|_| !repeats && !has_left), plain(Opcode::EndLoop)]);
                 let passing = loops.pop().into_iter().flat_map(|closed| closed.passing);
                 items.extend(passing.map(|end| Some((Item::BreakIfFlag(end), cause))));
             }
             Step::Jump(end) => {
                 let own = loops.iter().rposition(|open| open.end == end).unwrap_or(0);
-                if let [target, crossed @ ..] = &mut loops[own..] && !crossed.is_empty() {
+                if let [target, crossed @ ..] = &mut loops[own..]
+                    && !crossed.is_empty()
+                {
                     items[target.start] = Some((Item::SetFlag(end, false), cause));
                     items.push(Some((Item::SetFlag(end, true), cause)));
                     let new = crossed.iter_mut().filter(|open| !open.passing.contains(&end));

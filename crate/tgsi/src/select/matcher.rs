@@ -45,7 +45,9 @@ impl Selector<'_, '_> {
     fn bind_operands(&self, id: Id, parts: &[Tree], bindings: Bindings, may_share: bool) -> Option<Bindings> {
         let in_order = |operands: &[shaderlens_ir::Operand]| {
             let mut pairs = parts.iter().zip(operands);
-            pairs.try_fold(bindings, |bindings, (&part, operand)| self.bind(part, operand.id()?, id, bindings, may_share))
+            pairs.try_fold(bindings, |bindings, (&part, operand)| {
+                self.bind(part, operand.id()?, id, bindings, may_share)
+            })
         };
         let operands = self.module.operation(id).1;
         in_order(operands).or_else(|| match (operands, operation(self.module, id)) {
@@ -54,14 +56,24 @@ impl Selector<'_, '_> {
         })
     }
 
-    fn bind(&self, tree: Tree, value: Id, user: Id, mut bindings: Bindings, may_share: bool) -> Option<Bindings> {
+    fn bind(
+        &self,
+        tree: Tree,
+        value: Id,
+        user: Id,
+        mut bindings: Bindings,
+        may_share: bool,
+    ) -> Option<Bindings> {
         let module = self.module;
         match tree {
-            Tree::Any(letter) => (*bindings[usize::from(letter)].get_or_insert(value) == value).then_some(bindings),
+            Tree::Any(letter) => {
+                (*bindings[usize::from(letter)].get_or_insert(value) == value).then_some(bindings)
+            }
             Tree::Filled(bits) => (self.lanes(value).ok()? == [Lane::immediate(bits); 4]).then_some(bindings),
             Tree::Apply(own, parts) => {
                 let uses = self.uses.get(value);
-                let is_absorbed = uses.all == 1 || may_share && uses.all == uses.in_sums && own == Operation::Core(Op::FMul);
+                let is_absorbed = uses.all == 1
+                    || may_share && uses.all == uses.in_sums && own == Operation::Core(Op::FMul);
                 let is_precise = (module[value].marks | module[user].marks).contains(Marks::NO_CONTRACTION);
                 // What is in another block may run less often than its user.
                 let is_near = module.parent(value) == module.parent(user);
@@ -73,7 +85,9 @@ impl Selector<'_, '_> {
 
     /// The sources that `pattern` asks for, unless they are not as it needs them.
     fn arguments(&self, pattern: &Pattern, bindings: &Bindings) -> Result<Option<ArrayVec<Lanes, 3>>, Fault> {
-        let lanes = |letter: u8| bindings[usize::from(letter)].map_or(Ok(Lanes::default()), |value| self.lanes(value));
+        let lanes = |letter: u8| {
+            bindings[usize::from(letter)].map_or(Ok(Lanes::default()), |value| self.lanes(value))
+        };
         let mut arguments = ArrayVec::new();
         for &argument in pattern.arguments {
             arguments.push(match argument {
@@ -101,7 +115,13 @@ impl Selector<'_, '_> {
         Ok(Some(arguments))
     }
 
-    fn apply(&mut self, id: Id, pattern: &Pattern, arguments: &[Lanes], bindings: &Bindings) -> Result<Lanes, Fault> {
+    fn apply(
+        &mut self,
+        id: Id,
+        pattern: &Pattern,
+        arguments: &[Lanes],
+        bindings: &Bindings,
+    ) -> Result<Lanes, Fault> {
         let is_large = matches!(pattern.tree, Tree::Apply(_, parts) if parts.iter().any(|it| matches!(it, Tree::Apply(..))));
         let span = self.module[id].span;
         self.pattern = pattern.text;

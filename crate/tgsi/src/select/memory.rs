@@ -51,7 +51,8 @@ impl Selector<'_, '_> {
                 _ => self.needs_pass("an initialiser", "split-wide-values"),
             });
         }
-        let pointer = Pointer { location, anchor, index: None, is_by_word: false, unit_index: None, units: (0, 0) };
+        let pointer =
+            Pointer { location, anchor, index: None, is_by_word: false, unit_index: None, units: (0, 0) };
         self.set_pointer(location.variable, pointer);
         Ok(())
     }
@@ -76,7 +77,9 @@ impl Selector<'_, '_> {
     pub(super) fn chain(&mut self, id: Id) -> Result<(), Fault> {
         let (module, mut pointer) = (self.module, self.pointer(id)?);
         for index in module.operand_ids(id).skip(1) {
-            let count = module.part_count(pointer.location.ty).ok_or_else(|| self.lacks("an array without a fixed size"))?;
+            let count = module
+                .part_count(pointer.location.ty)
+                .ok_or_else(|| self.lacks("an array without a fixed size"))?;
             let (variable, constant) = self.base_plus_index(index, count)?;
             if let Some(variable) = variable {
                 self.add_index(&mut pointer, variable, count);
@@ -93,11 +96,17 @@ impl Selector<'_, '_> {
         if matches!(whole.origin.place, Place::Immediate | Place::Undefined) {
             return Ok((None, whole.pick.min(count.saturating_sub(1))));
         }
-        if let (Op::IAdd, &[Operand::Id(left), Operand::Id(right)]) = (module[index].op, module.operands(index)) {
+        if let (Op::IAdd, &[Operand::Id(left), Operand::Id(right)]) =
+            (module[index].op, module.operands(index))
+        {
             for (variable, constant) in [(left, right), (right, left)] {
                 // The register that is named must be one of the array's own.
                 if let Some(constant) = module.constant_index(constant).filter(|&constant| constant < count) {
-                    remark!(self.remarks, module[index].span, "the `+ {constant}` of an index goes into the address");
+                    remark!(
+                        self.remarks,
+                        module[index].span,
+                        "the `+ {constant}` of an index goes into the address"
+                    );
                     return Ok((Some(self.lanes(variable)?[0]), constant));
                 }
             }
@@ -134,7 +143,9 @@ impl Selector<'_, '_> {
         let Pointer { location, anchor, .. } = *pointer;
         let buffer = match location.space {
             Space::Temporary => return Ok(anchor),
-            Space::Block if pointer.unit_index.is_some() => return Err(self.lacks("an array of blocks with a variable index")),
+            Space::Block if pointer.unit_index.is_some() => {
+                return Err(self.lacks("an array of blocks with a variable index"));
+            }
             Space::Block => location.unit,
             _ => 0,
         };
@@ -161,7 +172,11 @@ impl Selector<'_, '_> {
             }
             Space::Loose | Space::Block => {
                 let lanes = self.read(&pointer)?;
-                Ok(if self.scalar_op(pointer.location.ty) == Op::TypeBool { self.truth(lanes) } else { lanes })
+                Ok(if self.scalar_op(pointer.location.ty) == Op::TypeBool {
+                    self.truth(lanes)
+                } else {
+                    lanes
+                })
             }
         }
     }
@@ -177,7 +192,9 @@ impl Selector<'_, '_> {
             let word = location.offset.saturating_add(location.step.saturating_mul(position as u32));
             lanes[position..].fill(match pointer.index {
                 Some(index) if pointer.is_by_word => self.read_word(base, index, word),
-                index => Lane::new(Place::Fixed(base.offset(word / 4), index.map(|it| self.index(it))), word % 4),
+                index => {
+                    Lane::new(Place::Fixed(base.offset(word / 4), index.map(|it| self.index(it))), word % 4)
+                }
             });
         }
         Ok(lanes)
@@ -190,7 +207,8 @@ impl Selector<'_, '_> {
         let [register, odd, high] = [(Opcode::Ushr, 2), (Opcode::And, 1), (Opcode::And, 2)]
             .map(|(opcode, bits)| self.compute_once(opcode, &[word, Lane::immediate(bits)]));
         let place = Place::Fixed(base, Some(self.index(register)));
-        let [upper, lower] = [[2, 3, 3, 3], [0, 1, 1, 1]].map(|picks| picks.map(|pick| Lane::new(place, pick)));
+        let [upper, lower] =
+            [[2, 3, 3, 3], [0, 1, 1, 1]].map(|picks| picks.map(|pick| Lane::new(place, pick)));
         let pair = self.compute(Opcode::Ucmp, &[[high; 4], upper, lower]);
         self.compute(Opcode::Ucmp, &[[odd; 4], [pair[1]; 4], [pair[0]; 4]])[0]
     }
@@ -201,7 +219,9 @@ impl Selector<'_, '_> {
         match (self.interface.semantic(location), location.lacking) {
             (None, _) => Err(self.variable_refusal(location)),
             (_, Some(qualifier)) => Err(self.lacks(qualifier)),
-            _ if pointer.index.is_some() => Err(self.needs_pass("a variable index into an input or output", "copy-interface")),
+            _ if pointer.index.is_some() => {
+                Err(self.needs_pass("a variable index into an input or output", "copy-interface"))
+            }
             (Some(semantic), None) => Ok(semantic),
         }
     }
@@ -243,7 +263,9 @@ impl Selector<'_, '_> {
             _ if !value.iter().any(|lane| lane.is_defined()) => {}
             Space::Output => self.output(&pointer, lanes, mask)?,
             Space::Temporary if pointer.is_by_word => {
-                return Err(self.needs_pass("a store to a component that is chosen at run time", "select-components"));
+                return Err(
+                    self.needs_pass("a store to a component that is chosen at run time", "select-components")
+                );
             }
             Space::Temporary => {
                 let mut index = pointer.index.map(|it| self.index(it));

@@ -117,11 +117,15 @@ impl Selector<'_, '_> {
         for id in self.module.section(Section::ExecutionModes) {
             match *self.module.operands(id) {
                 [function, ..] if function != self.interface.function.into() => {}
-                [_, Operand::ExecutionMode(PixelCenterInteger)] => self.machine.interface.property(Property::IntegerPixelCenters),
+                [_, Operand::ExecutionMode(PixelCenterInteger)] => {
+                    self.machine.interface.property(Property::IntegerPixelCenters)
+                }
                 [_, Operand::ExecutionMode(OriginUpperLeft | OriginLowerLeft | DepthReplacing)] => {}
                 // Promises, which a driver need not know of.
                 [_, Operand::ExecutionMode(DepthGreater | DepthLess | DepthUnchanged)] => {}
-                [_, Operand::ExecutionMode(mode), ..] => return Err(self.lacks(format_args!("the execution mode `{mode:?}`"))),
+                [_, Operand::ExecutionMode(mode), ..] => {
+                    return Err(self.lacks(format_args!("the execution mode `{mode:?}`")));
+                }
                 _ => return Err(self.lacks("this execution mode")),
             }
         }
@@ -175,7 +179,9 @@ impl Selector<'_, '_> {
 
     /// The lanes of the operand of the current instruction at `position`.
     fn argument(&self, position: usize) -> Result<Lanes, Fault> {
-        self.module.argument(self.current, position).map_or_else(|| Err(self.refusal(self.current)), |it| self.lanes(it))
+        self.module
+            .argument(self.current, position)
+            .map_or_else(|| Err(self.refusal(self.current)), |it| self.lanes(it))
     }
 
     /// The scalars and vectors that are the operands of `id`, end to end.
@@ -234,8 +240,11 @@ impl Selector<'_, '_> {
             }
             (Op::VectorShuffle, [Operand::Id(left), _, picks @ ..]) => {
                 let (size, sides) = (self.width(*left)?, [self.argument(0)?, self.argument(1)?]);
-                let lane = |pick: usize| if pick < size { sides[0].get(pick) } else { sides[1].get(pick - size) };
-                std::array::from_fn(|at| picks.get(at).map(component).and_then(lane).copied().unwrap_or_default())
+                let lane =
+                    |pick: usize| if pick < size { sides[0].get(pick) } else { sides[1].get(pick - size) };
+                std::array::from_fn(|at| {
+                    picks.get(at).map(component).and_then(lane).copied().unwrap_or_default()
+                })
             }
             (Op::Load, _) => self.load(id)?,
             (op, _) if texture::is_lookup(op) => self.lookup(id)?,

@@ -4,7 +4,9 @@ use arrayvec::ArrayVec;
 
 use super::Selector;
 use crate::builder::{Bits, Opcode, Shape};
-use crate::machine::{Action, Index, Instruction, Lane, Lanes, Operand, Origin, Place, first, mask_of, positions};
+use crate::machine::{
+    Action, Index, Instruction, Lane, Lanes, Operand, Origin, Place, first, mask_of, positions,
+};
 
 /// How many results are remembered, so that they are not made again for the next instructions.
 const RECENT: usize = 8;
@@ -32,7 +34,9 @@ impl Selector<'_, '_> {
             Shape::Dot(_) => ([0; 4], 1),
             _ => distinct(&arguments),
         };
-        let is_gathered = opcode.shape() == Shape::ByComponent && opcode != Opcode::Mov && is_better_gathered(&arguments, mask);
+        let is_gathered = opcode.shape() == Shape::ByComponent
+            && opcode != Opcode::Mov
+            && is_better_gathered(&arguments, mask);
         let reads = if let Shape::Dot(size) = opcode.shape() { first(size.into()) } else { mask };
         let mut index = None;
         for (lanes, &bits) in arguments.iter_mut().zip(opcode.sources()) {
@@ -74,7 +78,9 @@ impl Selector<'_, '_> {
     /// The result of an opcode on scalars, which the last few instructions may have computed already.
     pub(super) fn compute_once(&mut self, opcode: Opcode, arguments: &[Lane]) -> Lane {
         let all: ArrayVec<Lanes, 3> = arguments.iter().map(|&lane| [lane; 4]).collect();
-        self.remembered(Made::Computed(opcode, arguments.iter().copied().collect()), |this| this.compute(opcode, &all))[0]
+        self.remembered(Made::Computed(opcode, arguments.iter().copied().collect()), |this| {
+            this.compute(opcode, &all)
+        })[0]
     }
 
     fn remembered(&mut self, what: Made, make: impl FnOnce(&mut Self) -> Lanes) -> Lanes {
@@ -101,7 +107,11 @@ impl Selector<'_, '_> {
 
     /// Modifiers are for floats, so they must be applied before the bits are read as an integer.
     fn read_as(&mut self, bits: Bits, lanes: Lanes, reads: u8) -> Lanes {
-        if bits == Bits::Integer && origins(&lanes, reads).any(Origin::is_modified) { self.gather(lanes, reads) } else { lanes }
+        if bits == Bits::Integer && origins(&lanes, reads).any(Origin::is_modified) {
+            self.gather(lanes, reads)
+        } else {
+            lanes
+        }
     }
 
     /// An instruction has one index, as virglrenderer has one address register for constants. So `lanes` are copied
@@ -124,7 +134,8 @@ impl Selector<'_, '_> {
     /// Copies the defined lanes among the positions `mask` to the same components of `destination`.
     pub(super) fn copy(&mut self, destination: Place, lanes: Lanes, mask: u8, pattern: &'static str) {
         let span = self.module[self.current].span;
-        let copies = Operand::covering(lanes, mask).map(|source| Instruction::copy(destination, source, span, pattern));
+        let copies = Operand::covering(lanes, mask)
+            .map(|source| Instruction::copy(destination, source, span, pattern));
         self.machine.code.extend(copies);
     }
 
@@ -159,9 +170,13 @@ fn origins(lanes: &Lanes, mask: u8) -> impl Iterator<Item = Origin> {
 /// Whether copying scattered arguments together takes fewer instructions than doing the operation in parts, given
 /// that a copy from a temporary is usually coalesced.
 fn is_better_gathered(arguments: &[Lanes], mask: u8) -> bool {
-    let is_alike = |left: usize, right: usize| arguments.iter().all(|lanes| lanes[left].origin == lanes[right].origin);
-    let parts = positions(mask).filter(|&at| !positions(mask & first(at)).any(|earlier| is_alike(earlier, at))).count();
+    let is_alike =
+        |left: usize, right: usize| arguments.iter().all(|lanes| lanes[left].origin == lanes[right].origin);
+    let parts = positions(mask)
+        .filter(|&at| !positions(mask & first(at)).any(|earlier| is_alike(earlier, at)))
+        .count();
     let scattered = arguments.iter().filter(|lanes| parts > 1 && origins(lanes, mask).nth(1).is_some());
-    let copies = scattered.flat_map(|lanes| origins(lanes, mask)).filter(|origin| origin.plain_temporary().is_none());
+    let copies =
+        scattered.flat_map(|lanes| origins(lanes, mask)).filter(|origin| origin.plain_temporary().is_none());
     copies.count() + 1 < parts
 }

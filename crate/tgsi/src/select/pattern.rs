@@ -56,9 +56,15 @@ macro_rules! letter {
 }
 
 macro_rules! bits {
-    (ONES) => { u32::MAX };
-    (INFINITY) => { f32::INFINITY.to_bits() };
-    ($number:literal) => { ($number as f32).to_bits() };
+    (ONES) => {
+        u32::MAX
+    };
+    (INFINITY) => {
+        f32::INFINITY.to_bits()
+    };
+    ($number:literal) => {
+        ($number as f32).to_bits()
+    };
 }
 
 macro_rules! tree {
@@ -80,10 +86,18 @@ macro_rules! argument {
 }
 
 macro_rules! cover {
-    (Forward) => { Cover::Forward };
-    (Saturate) => { Cover::Saturate };
-    (Dot) => { Cover::Dot };
-    ($opcode:ident) => { Cover::With(Opcode::$opcode) };
+    (Forward) => {
+        Cover::Forward
+    };
+    (Saturate) => {
+        Cover::Saturate
+    };
+    (Dot) => {
+        Cover::Dot
+    };
+    ($opcode:ident) => {
+        Cover::With(Opcode::$opcode)
+    };
 }
 
 macro_rules! patterns {

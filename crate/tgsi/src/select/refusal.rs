@@ -21,7 +21,10 @@ impl Selector<'_, '_> {
     /// The error for a construct that the current instruction uses.
     #[cold]
     pub(super) fn lacks(&self, what: impl Display) -> Fault {
-        Fault::new(self.span(), format!("TGSI output keeps to what ES 3.00 can do, and cannot express {what}"))
+        Fault::new(
+            self.span(),
+            format!("TGSI output keeps to what ES 3.00 can do, and cannot express {what}"),
+        )
     }
 
     /// The error for something that a legalising pass would have removed.
@@ -34,11 +37,15 @@ impl Selector<'_, '_> {
     pub(super) fn type_refusal(&self, ty: Id) -> Fault {
         let module = self.module;
         match (module.value_type(ty), module[ty].op) {
-            (Some(ty), _) if ty.scalar().is_some_and(|scalar| scalar.bits() != 32) => self.lacks(format_args!("the type `{ty}`")),
+            (Some(ty), _) if ty.scalar().is_some_and(|scalar| scalar.bits() != 32) => {
+                self.lacks(format_args!("the type `{ty}`"))
+            }
             (_, Op::TypeMatrix | Op::TypeArray | Op::TypeStruct) => {
                 self.needs_pass("a value that is wider than a register", "split-wide-values")
             }
-            (_, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage) => self.lacks("a choice among textures"),
+            (_, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage) => {
+                self.lacks("a choice among textures")
+            }
             _ => self.lacks(format_args!("the type `{}`", module.op_name(ty))),
         }
     }
@@ -63,18 +70,25 @@ impl Selector<'_, '_> {
                 StorageClass::AtomicCounter => "an atomic counter",
                 _ => return self.lacks(format_args!("a variable of the class `{class:?}`")),
             },
-            (Operation::Core(Op::FunctionCall), _) => return self.needs_pass("this call", "inline-everything"),
+            (Operation::Core(Op::FunctionCall), _) => {
+                return self.needs_pass("this call", "inline-everything");
+            }
             (Operation::Core(Op::Switch), _) => return self.needs_pass("`switch`", "lower-switches"),
             (Operation::Core(Op::VectorExtractDynamic | Op::VectorInsertDynamic), _) => {
                 return self.needs_pass("a variable index into a vector", "select-components");
             }
-            (Operation::Core(op), _) if op.is_constant() => return self.needs_pass("a specialisation constant", "freeze-remaining-constants"),
+            (Operation::Core(op), _) if op.is_constant() => {
+                return self.needs_pass("a specialisation constant", "freeze-remaining-constants");
+            }
             _ if legalise::is_on_matrices(operation) => return self.needs_pass("a matrix", "split-matrices"),
-            _ if legalise::is_expanded(operation) => return self.needs_pass("this built-in function", "expand-builtins"),
+            _ if legalise::is_expanded(operation) => {
+                return self.needs_pass("this built-in function", "expand-builtins");
+            }
             _ => match construct(operation) {
                 Some(construct) => construct,
                 None => {
-                    let odd_type = module[id].ty.into_iter().chain(module.argument(id, 0).and_then(|it| module[it].ty));
+                    let odd_type =
+                        module[id].ty.into_iter().chain(module.argument(id, 0).and_then(|it| module[it].ty));
                     let mut numbers = odd_type.filter(|&ty| module.value_type(ty).is_some());
                     let fault = numbers.find_map(|ty| self.width_of_type(ty).err());
                     return fault.unwrap_or_else(|| match operation {
@@ -105,14 +119,16 @@ fn construct(operation: Operation) -> Option<&'static str> {
         Operation::Core(ArrayLength) => "a storage block",
         Operation::Core(ControlBarrier | MemoryBarrier) => "a barrier",
         Operation::Core(op) if within(op, AtomicLoad, AtomicXor) => "an atomic operation",
-        Operation::Core(op) if within(op, GroupNonUniformElect, GroupNonUniformQuadSwap) => "a subgroup operation",
+        Operation::Core(op) if within(op, GroupNonUniformElect, GroupNonUniformQuadSwap) => {
+            "a subgroup operation"
+        }
         Operation::Glsl(Glsl::FindILsb) => "`findLSB`",
         Operation::Glsl(Glsl::FindSMsb | Glsl::FindUMsb) => "`findMSB`",
         Operation::Glsl(Glsl::Frexp | Glsl::FrexpStruct) => "`frexp`",
         Operation::Glsl(Glsl::Ldexp) => "`ldexp`",
-        Operation::Glsl(Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample | Glsl::InterpolateAtOffset) => {
-            "interpolating an input anew"
-        }
+        Operation::Glsl(
+            Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample | Glsl::InterpolateAtOffset,
+        ) => "interpolating an input anew",
         _ => return None,
     })
 }

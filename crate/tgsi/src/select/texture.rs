@@ -10,7 +10,8 @@ use crate::builder::{Fault, Opcode, Stage, TextureTarget};
 use crate::machine::{Action, Lane, Lanes, Place, Texture, first};
 
 pub fn is_lookup(op: Op) -> bool {
-    (Op::ImageSampleImplicitLod as u32..=Op::ImageFetch as u32).contains(&(op as u32)) || op == Op::ImageQuerySizeLod
+    (Op::ImageSampleImplicitLod as u32..=Op::ImageFetch as u32).contains(&(op as u32))
+        || op == Op::ImageQuerySizeLod
 }
 
 /// The optional operands of a lookup.
@@ -34,7 +35,9 @@ fn dimensions(target: TextureTarget) -> (usize, usize) {
 impl Selector<'_, '_> {
     pub(super) fn is_handle(&self, value: Id) -> bool {
         let ty = self.module[value].ty;
-        ty.is_some_and(|ty| matches!(self.module[ty].op, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage))
+        ty.is_some_and(|ty| {
+            matches!(self.module[ty].op, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage)
+        })
     }
 
     pub(super) fn lookup(&mut self, id: Id) -> Result<Lanes, Fault> {
@@ -62,10 +65,14 @@ impl Selector<'_, '_> {
             }
         }
         let (opcode, last, pattern) = match (options.bias, options.level, options.gradients) {
-            (_, level, _) if op == ImageFetch => (Opcode::Txf, level.or(Some(Lane::immediate(0))), "texelFetch"),
+            (_, level, _) if op == ImageFetch => {
+                (Opcode::Txf, level.or(Some(Lane::immediate(0))), "texelFetch")
+            }
             (Some(_), ..) if reads == first(4) => (Opcode::Txb2, None, "texture with a bias"),
             (Some(bias), ..) => (Opcode::Txb, Some(bias), "texture with a bias"),
-            (_, Some(_), _) if reads == first(4) => return Err(self.lacks("a level for this kind of shadow lookup")),
+            (_, Some(_), _) if reads == first(4) => {
+                return Err(self.lacks("a level for this kind of shadow lookup"));
+            }
             (_, Some(level), _) => (Opcode::Txl, Some(level), "textureLod"),
             (.., Some(_)) => (Opcode::Txd, None, "textureGrad"),
             _ if is_projective => (Opcode::Txp, Some(divisor), "textureProj"),
@@ -81,7 +88,9 @@ impl Selector<'_, '_> {
         let mut sources = arrayvec::ArrayVec::<_, 3>::from_iter([(point, reads)]);
         match (opcode, options.bias, options.gradients) {
             (Opcode::Txb2, Some(bias), _) => sources.push(([bias; 4], 1)),
-            (Opcode::Txd, _, Some(gradients)) => sources.extend(gradients.map(|lanes| (lanes, first(spatial)))),
+            (Opcode::Txd, _, Some(gradients)) => {
+                sources.extend(gradients.map(|lanes| (lanes, first(spatial))))
+            }
             _ => {}
         }
         self.pattern = pattern;
@@ -104,7 +113,9 @@ impl Selector<'_, '_> {
     /// The operands of `id` from `position` on.
     fn options(&self, id: Id, mut position: usize) -> Result<Options, Fault> {
         let mut options = Options::default();
-        let Some(&Operand::ImageOperands(mask)) = self.module.operands(id).get(position) else { return Ok(options) };
+        let Some(&Operand::ImageOperands(mask)) = self.module.operands(id).get(position) else {
+            return Ok(options);
+        };
         let mut next = || {
             position += 1;
             self.argument(position)
@@ -131,17 +142,27 @@ impl Selector<'_, '_> {
     fn texture(&mut self, id: Id) -> Result<Texture, Fault> {
         let (module, mut handle) = (self.module, id);
         while module[handle].op != Op::Load {
-            let passes_on = handle == id || matches!(module[handle].op, Op::Image | Op::SampledImage | Op::CopyObject);
-            handle = module.argument(handle, 0).filter(|_| passes_on).ok_or_else(|| self.lacks("a choice among textures"))?;
+            let passes_on =
+                handle == id || matches!(module[handle].op, Op::Image | Op::SampledImage | Op::CopyObject);
+            handle = module
+                .argument(handle, 0)
+                .filter(|_| passes_on)
+                .ok_or_else(|| self.lacks("a choice among textures"))?;
         }
         let pointer = self.pointer(handle)?;
         let location = pointer.location;
-        let (target, channel) = self.interface.texture(&location).ok_or_else(|| self.lacks("this kind of texture"))?;
+        let (target, channel) =
+            self.interface.texture(&location).ok_or_else(|| self.lacks("this kind of texture"))?;
         let builder = &mut self.machine.interface;
         builder.set_source(module[location.variable].span);
         let sampler = builder.sampler(location.unit, target, channel);
-        let Some(index) = pointer.unit_index else { return Ok(Texture { sampler, index: None, texel_offset: None }) };
-        if !self.has_only(self.interface.locate(location.variable).map_or(location.ty, |whole| whole.ty), location.ty) {
+        let Some(index) = pointer.unit_index else {
+            return Ok(Texture { sampler, index: None, texel_offset: None });
+        };
+        if !self.has_only(
+            self.interface.locate(location.variable).map_or(location.ty, |whole| whole.ty),
+            location.ty,
+        ) {
             return Err(self.lacks("a variable index into structs that hold several kinds of sampler"));
         }
         let (start, count) = pointer.units;

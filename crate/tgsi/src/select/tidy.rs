@@ -18,7 +18,8 @@ fn definitions(machine: &Machine) -> Arena<Variable, usize> {
 
 /// Cuts each instruction down to the components on which an output or a branch depends.
 pub fn prune(machine: &mut Machine) {
-    let (definitions, mut is_needed, mut work) = (definitions(machine), machine.variable_table(false), Vec::new());
+    let (definitions, mut is_needed, mut work) =
+        (definitions(machine), machine.variable_table(false), Vec::new());
     let mut arrivals = Arena::<Phi, SmallVec<[usize; 2]>>::filled(SmallVec::new(), machine.phis.len());
     machine.arrivals.iter().enumerate().for_each(|(position, arrival)| arrivals[arrival.phi].push(position));
     let is_prunable = |instruction: &Instruction| matches!(instruction.destination, Place::Temporary(_));
@@ -37,7 +38,8 @@ pub fn prune(machine: &mut Machine) {
         }
     }
     for instruction in machine.code.iter_mut().filter(|instruction| is_prunable(instruction)) {
-        let needed = mask_of(instruction.written().filter(|&variable| is_needed[variable]).map(Variable::component));
+        let needed =
+            mask_of(instruction.written().filter(|&variable| is_needed[variable]).map(Variable::component));
         // virglrenderer takes `TXQ` only with all the components of the size.
         let is_whole = needed != 0 && instruction.opcode() == Some(Opcode::Txq);
         instruction.restrict(if is_whole { first(4) } else { needed });
@@ -63,23 +65,29 @@ pub fn fold_moves(machine: &mut Machine, remarks: &mut Remarks<'_>) {
         last_stores.resize(last_stores.len().max(output.map_or(0, |output| output + 1)), [0; 4]);
         let written = copy.mask;
         for at in positions(written) {
-            let source = copy.sources.first().filter(|it| it.reads >> at & 1 != 0 && !it.origin.is_modified());
+            let source =
+                copy.sources.first().filter(|it| it.reads >> at & 1 != 0 && !it.origin.is_modified());
             let Some(variable) = source.and_then(|source| source.lane(at).variable()) else { continue };
             let (maker, start) = (&mut earlier[definitions[variable]], definitions[variable]);
             let Some(targets) = targets(maker, copy, &reads) else { continue };
             let moved = mask_of(positions(maker.mask).map(|own| targets[own]));
-            if output.is_some_and(|it| start < block_start || positions(moved).any(|to| start < last_stores[it][to])) {
+            if output.is_some_and(|it| {
+                start < block_start || positions(moved).any(|to| start < last_stores[it][to])
+            }) {
                 continue;
             }
             maker.permute(|own| targets[own]);
-            (maker.destination, maker.is_saturated) = (copy.destination, maker.is_saturated || copy.is_saturated);
+            (maker.destination, maker.is_saturated) =
+                (copy.destination, maker.is_saturated || copy.is_saturated);
             maker.written().for_each(|variable| definitions[variable] = start);
             if copy.is_saturated {
                 remark!(remarks, copy.span, "the clamp is a `_SAT` on the instruction before it");
             }
             copy.restrict(!moved);
         }
-        output.into_iter().for_each(|output| positions(written).for_each(|at| last_stores[output][at] = position));
+        output
+            .into_iter()
+            .for_each(|output| positions(written).for_each(|at| last_stores[output][at] = position));
     }
 }
 
@@ -91,7 +99,8 @@ fn targets(maker: &Instruction, copy: &Instruction, reads: &Arena<Variable, u32>
     }
     let mut targets = [0; 4];
     for variable in maker.written() {
-        let target = positions(copy.mask).find(|&at| copy.sources[0].lane(at).variable() == Some(variable))?;
+        let target =
+            positions(copy.mask).find(|&at| copy.sources[0].lane(at).variable() == Some(variable))?;
         let can_move = target == variable.component() || opcode.shape() != Shape::Lookup;
         targets[variable.component()] = (reads[variable] == 1 && can_move).then_some(target)?;
     }

@@ -96,7 +96,13 @@ impl<'a> Commands<'a> {
 
     fn buffer(&mut self, bind: u32, words: &[u32]) -> u32 {
         let size = [size_of_val(words) as u32, 1, 1];
-        let handle = self.renderer.create(Resource { format: FORMAT_BYTES, bind, size, layers: 1, ..Resource::default() });
+        let handle = self.renderer.create(Resource {
+            format: FORMAT_BYTES,
+            bind,
+            size,
+            layers: 1,
+            ..Resource::default()
+        });
         self.renderer.write(handle, 0, 0, size, words);
         handle
     }
@@ -112,7 +118,8 @@ impl<'a> Commands<'a> {
         }
         self.bind_new(Object::VertexElements, &elements);
         self.add(Command::SetVertexBuffers, &buffers);
-        let (count, mode) = (draw.scene.vertices.len() as u32, if draw.scene.primitive == Primitive::Points { 0 } else { 4 });
+        let (count, mode) =
+            (draw.scene.vertices.len() as u32, if draw.scene.primitive == Primitive::Points { 0 } else { 4 });
         self.add(Command::Draw, &[0, count, mode, 0, 1, 0, 0, 0, 0, 0, count - 1, 0]);
         target
     }
@@ -125,7 +132,14 @@ impl<'a> Commands<'a> {
         const HALF_PIXEL_CENTER: u32 = 1 << 29;
         const FIRST_COLOR: u32 = 1 << 2;
         let (format, size, one) = (format(Kind::Float), [scene.width, scene.height, 1], 1.0_f32.to_bits());
-        let resource = Resource { target: TARGET_2D, format, bind: BIND_RENDER_TARGET, size, layers: 1, ..Resource::default() };
+        let resource = Resource {
+            target: TARGET_2D,
+            format,
+            bind: BIND_RENDER_TARGET,
+            size,
+            layers: 1,
+            ..Resource::default()
+        };
         let target = self.renderer.create(resource);
         let surface = self.create(Object::Surface, &[target, format, 0, 0]);
         self.add(Command::SetFramebuffer, &[1, 0, surface]);
@@ -133,7 +147,10 @@ impl<'a> Commands<'a> {
         self.add(Command::SetViewport, &[&[0][..], &scale, &scale].concat());
         self.bind_new(Object::Blend, &[0, 0, COLOR_MASK, 0, 0, 0, 0, 0, 0, 0]);
         self.bind_new(Object::DepthStencil, &[0; 4]);
-        self.bind_new(Object::Rasterizer, &[DEPTH_CLIP | POINT_SPRITES | HALF_PIXEL_CENTER, one, 0, 0, one, 0, 0, 0]);
+        self.bind_new(
+            Object::Rasterizer,
+            &[DEPTH_CLIP | POINT_SPRITES | HALF_PIXEL_CENTER, one, 0, 0, one, 0, 0, 0],
+        );
         self.add(Command::Clear, &[FIRST_COLOR, 0, 0, 0, 0, 0, 0, 0]);
         target
     }
@@ -147,7 +164,8 @@ impl<'a> Commands<'a> {
         let mut pieces = text.chunks(TEXT_WORDS);
         let shader = self.create(Object::Shader, &fields(length, pieces.next().unwrap_or_default()));
         for (count, piece) in (1..).zip(pieces) {
-            let operands = [vec![shader], fields(CONTINUES | (count * TEXT_WORDS as u32 * 4), piece)].concat();
+            let operands =
+                [vec![shader], fields(CONTINUES | (count * TEXT_WORDS as u32 * 4), piece)].concat();
             self.add_for(Command::CreateObject, Object::Shader, &operands);
         }
         self.add(Command::BindShader, &[shader, index]);
@@ -162,7 +180,8 @@ impl<'a> Commands<'a> {
         let units = stage.textures.iter().map(|image| image.unit as usize + 1).max().unwrap_or(0);
         let (mut views, mut samplers) = (vec![0; units], vec![0; units]);
         for image in &stage.textures {
-            (views[image.unit as usize], samplers[image.unit as usize]) = (self.view(image), self.sampler(image));
+            (views[image.unit as usize], samplers[image.unit as usize]) =
+                (self.view(image), self.sampler(image));
         }
         self.add(Command::SetSamplerViews, &[vec![index, 0], views].concat());
         self.add(Command::BindSamplerStates, &[vec![index, 0], samplers].concat());
@@ -177,15 +196,27 @@ impl<'a> Commands<'a> {
             TextureShape::Cube => (4, 1, depth),
             TextureShape::Array => (7, 1, depth),
         };
-        let (format, size) = (if texture.is_depth { FORMAT_DEPTH } else { format(texture.kind) }, [width, height, depth]);
-        let resource = Resource { target, format, bind: BIND_SAMPLER_VIEW, size, layers, last_level, ..Resource::default() };
+        let (format, size) =
+            (if texture.is_depth { FORMAT_DEPTH } else { format(texture.kind) }, [width, height, depth]);
+        let resource = Resource {
+            target,
+            format,
+            bind: BIND_SAMPLER_VIEW,
+            size,
+            layers,
+            last_level,
+            ..Resource::default()
+        };
         let handle = self.renderer.create(resource);
         for (level, &([width, height, count], ref scalars)) in (0..).zip(levels) {
             for (layer, scalars) in (0..).zip(scalars.chunks(scalars.len() / count as usize)) {
                 self.renderer.write(handle, level, layer, [width, height, 1], scalars);
             }
         }
-        self.create(Object::SamplerView, &[handle, format | target << 24, (layers - 1) << 16, last_level << 8, IDENTITY])
+        self.create(
+            Object::SamplerView,
+            &[handle, format | target << 24, (layers - 1) << 16, last_level << 8, IDENTITY],
+        )
     }
 
     fn sampler(&mut self, image: &Image) -> u32 {
@@ -194,6 +225,9 @@ impl<'a> Commands<'a> {
         const SEAMLESS: u32 = 1 << 19;
         let filter = if image.texture.kind == Kind::Float { LINEAR } else { 0 };
         let state = filter | SEAMLESS | if image.texture.is_depth { LESS_OR_EQUAL } else { 0 };
-        self.create(Object::SamplerState, &[state, 0, (-1000.0_f32).to_bits(), 1000.0_f32.to_bits(), 0, 0, 0, 0])
+        self.create(
+            Object::SamplerState,
+            &[state, 0, (-1000.0_f32).to_bits(), 1000.0_f32.to_bits(), 0, 0, 0, 0],
+        )
     }
 }

@@ -6,7 +6,8 @@ use super::{Draw, Image, Stage};
 use crate::{Field, Kind, Picture, Scene, Shape, Texture, TextureShape, Verdict, tools};
 
 /// OpenGL's state, which an application of TGSI supplies itself.
-const DEPTH_RANGE: [(&str, f64); 3] = [("gl_DepthRange.near", 0.0), ("gl_DepthRange.far", 1.0), ("gl_DepthRange.diff", 1.0)];
+const DEPTH_RANGE: [(&str, f64); 3] =
+    [("gl_DepthRange.near", 0.0), ("gl_DepthRange.far", 1.0), ("gl_DepthRange.diff", 1.0)];
 
 /// Draws a scene with the text and the bindings of each stage. A lone fragment shader gets a vertex shader that passes
 /// positions on.
@@ -54,7 +55,8 @@ fn attributes(bindings: &Value, scene: &Scene) -> Verdict<Vec<(Kind, Vec<u32>)>>
         let first: usize = index.trim_end_matches(']').parse().map_err(|_| format!("no slot in {input}"))?;
         let shape = shape(text(input, "type"));
         attributes.resize(attributes.len().max(first + shape.columns), unused.clone());
-        for (slot, column) in attributes[first..].iter_mut().zip(scene.attribute(text(input, "name"), shape)) {
+        for (slot, column) in attributes[first..].iter_mut().zip(scene.attribute(text(input, "name"), shape))
+        {
             *slot = (shape.kind, column);
         }
     }
@@ -100,5 +102,9 @@ fn image(sampler: &Value, scene: &Scene) -> Verdict<Image> {
     };
     let texture = Texture::new(shape, kind, target.starts_with("SHADOW"));
     let level = |level| (texture.size(level), scene.texels(text(sampler, "name"), texture, level));
-    Ok(Image { unit: number(sampler, "unit") as u32, texture, levels: (0..Texture::LEVELS).map(level).collect() })
+    Ok(Image {
+        unit: number(sampler, "unit") as u32,
+        texture,
+        levels: (0..Texture::LEVELS).map(level).collect(),
+    })
 }

@@ -60,7 +60,11 @@ impl Draw {
     /// A draw of `fragment` on the scene's mesh.
     pub fn of_fragment(fragment: Stage, scene: &Scene) -> Self {
         let positions = scene.attribute("position", crate::Shape::new(Kind::Float, 1, 4)).concat();
-        Self { scene: scene.clone(), stages: [Stage::new(PASS_POSITIONS), fragment], attributes: vec![(Kind::Float, positions)] }
+        Self {
+            scene: scene.clone(),
+            stages: [Stage::new(PASS_POSITIONS), fragment],
+            attributes: vec![(Kind::Float, positions)],
+        }
     }
 
     /// What the fragment shader writes to its first colour.

@@ -91,7 +91,8 @@ impl Renderer {
     pub fn start() -> Self {
         let library = tools::library("libvirglrenderer.so.1");
         let api = unsafe { Api::load(|name| tools::address(library, name)) };
-        let callbacks = Box::into_raw(Box::new(Callbacks { version: 1, write_fence: ignore_fence, others: [0; 4] }));
+        let callbacks =
+            Box::into_raw(Box::new(Callbacks { version: 1, write_fence: ignore_fence, others: [0; 4] }));
         unsafe {
             (api.virgl_set_debug_callback)(log);
             // The cookie is never used, but must not be null.
@@ -119,7 +120,9 @@ impl Renderer {
         unsafe {
             self.note((self.api.virgl_renderer_submit_cmd)(words.as_ptr(), CONTEXT, words.len() as u32));
             let area = [0, 0, 0, width, height, 1];
-            self.note((self.api.virgl_renderer_transfer_read_iov)(target, CONTEXT, 0, 0, 0, &area, 0, &bytes, 1));
+            self.note((self.api.virgl_renderer_transfer_read_iov)(
+                target, CONTEXT, 0, 0, 0, &area, 0, &bytes, 1,
+            ));
             self.resources.drain(..).for_each(|handle| (self.api.virgl_renderer_resource_unref)(handle));
         }
         let (status, log) = (std::mem::take(&mut self.status), take_log());
@@ -147,7 +150,11 @@ impl Renderer {
     pub fn create(&mut self, resource: Resource) -> u32 {
         let handle = self.new_handle();
         unsafe {
-            self.note((self.api.virgl_renderer_resource_create)(&Resource { handle, ..resource }, ptr::null(), 0));
+            self.note((self.api.virgl_renderer_resource_create)(
+                &Resource { handle, ..resource },
+                ptr::null(),
+                0,
+            ));
             (self.api.virgl_renderer_ctx_attach_resource)(CONTEXT, handle);
         }
         self.resources.push(handle);
@@ -155,8 +162,20 @@ impl Renderer {
     }
 
     /// Fills the box of `size` that starts at `layer`, in one level of a resource.
-    pub fn write(&mut self, handle: u32, level: u32, layer: u32, [width, height, depth]: [u32; 3], words: &[u32]) {
-        let (area, bytes) = ([0, 0, layer, width, height, depth], Bytes(words.as_ptr().cast_mut().cast(), size_of_val(words)));
-        self.note(unsafe { (self.api.virgl_renderer_transfer_write_iov)(handle, CONTEXT, level, 0, 0, &area, 0, &bytes, 1) });
+    pub fn write(
+        &mut self,
+        handle: u32,
+        level: u32,
+        layer: u32,
+        [width, height, depth]: [u32; 3],
+        words: &[u32],
+    ) {
+        let (area, bytes) = (
+            [0, 0, layer, width, height, depth],
+            Bytes(words.as_ptr().cast_mut().cast(), size_of_val(words)),
+        );
+        self.note(unsafe {
+            (self.api.virgl_renderer_transfer_write_iov)(handle, CONTEXT, level, 0, 0, &area, 0, &bytes, 1)
+        });
     }
 }
