@@ -32,6 +32,11 @@ describe("searching", () => {
     await page.output.getByText("2 of 2").waitFor();
     assert.notEqual(await current.innerText(), first);
     assert.deepEqual(await marked(page, "found-current"), ["450 Tan %"]);
+    const isOnCurrent = (row: Element): boolean =>
+      [...(CSS.highlights.get("found-current") ?? [])].every(({ startContainer }) =>
+        row.contains(startContainer),
+      );
+    assert.ok(await current.evaluate(isOnCurrent));
     assert.equal(await page.lit(page.editor), "tan(tan(x))");
     await page.press("Escape");
     assert.deepEqual(await marked(page, "found"), []);
@@ -40,6 +45,7 @@ describe("searching", () => {
     await page.click("Fold all");
     await find(page, page.tree, "79.0", "1 of 1");
     await page.rows(page.tree, /Literal 79\.0/).waitFor();
+    assert.deepEqual(await marked(page, "found-current"), ["79.0"]);
     await find(page, page.passes, "fold-const", "1 of 1");
     await page.click("Reflection", "tab");
     await find(page, page.panel, "(nothing)", "None");

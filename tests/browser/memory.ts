@@ -13,9 +13,12 @@ const WATCH_MEMORY = `{
   };
 }`;
 
-/** Types and deletes by turns, with an error every other time. Each edit is compiled and shown before the next. */
+/**
+ * Pastes and deletes by turns, with an error every other time. Each edit is compiled and shown before the next. Typing
+ * would also fill the browser's own undo stack, which holds on to the text of its last thousand steps.
+ */
 async function edit(page: Playground, count: number): Promise<void> {
-  await page.page.evaluate(async (edits) => {
+  await page.editor.evaluate(async (editor, edits) => {
     const main = document.querySelector("main") ?? document.body;
     for (let done = 0; done < edits; done++) {
       const answered = new Promise<void>((resolve) => {
@@ -25,8 +28,13 @@ async function edit(page: Playground, count: number): Promise<void> {
           resolve();
         }).observe(main, { attributeFilter: ["aria-busy"] });
       });
-      // eslint-disable-next-line @typescript-eslint/no-deprecated -- Nothing else types without a trip to the driver.
-      document.execCommand(done % 2 ? "delete" : "insertText", false, done % 4 ? "+" : "7");
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", done % 4 ? "+" : "7");
+      editor.dispatchEvent(
+        done % 2
+          ? new KeyboardEvent("keydown", { key: "Backspace" })
+          : new ClipboardEvent("paste", { clipboardData }),
+      );
       await answered;
     }
   }, count);
@@ -58,7 +66,7 @@ describe("a thousand edits", () => {
     const report = JSON.stringify({ before, after });
     assert.equal(after.wasm, before.wasm, report);
     assert.ok(after.nodes < before.nodes + 100 && after.listeners < before.listeners + 20, report);
-    // Code that the browser has optimised meanwhile is on the heap too. One kept answer is about 5 KB.
+    // Code that the browser has optimised meanwhile is on the heap too. Keeping each answer would add several times this.
     assert.ok(after.heap < before.heap + 1_500_000, report);
   });
 });

@@ -20,7 +20,8 @@ page.on("console", (message) => message.type() === "error" && faults.push(messag
 /** Waits for the innermost element within `selector` that has `text`, or without that for `selector` itself. */
 async function see(selector: string, text?: string): Promise<ElementHandle> {
   const whole = text ? `${selector} ::-p-text(${JSON.stringify(text)})` : selector;
-  const element = await page.waitForSelector(whole, { timeout: 20_000 });
+  // Asking for a visible one also makes it look at each frame, and so into the editor's shadow root.
+  const element = await page.waitForSelector(whole, { visible: true });
   assert.ok(element);
   return element;
 }
@@ -34,6 +35,11 @@ async function press(modifier: KeyInput, key: KeyInput): Promise<void> {
   await page.keyboard.down(modifier);
   await page.keyboard.press(key);
   await page.keyboard.up(modifier);
+}
+
+async function photograph(): Promise<void> {
+  mkdirSync(path.join(ROOT, "target"), { recursive: true });
+  await page.screenshot({ path: `${path.join(ROOT, "target/firefox")}.png` });
 }
 
 const EDITOR = ".editor >>> .cm-editor";
@@ -57,7 +63,7 @@ const STEPS: Record<string, () => Promise<unknown>> = {
     await see(".pane-panel", "No problems");
   },
   async "shows a hover, and links the panes"() {
-    await (await see(EDITOR, "smoothstep")).hover();
+    await (await see(`${EDITOR} .cm-line:last-child`, "smoothstep")).hover();
     await see(`${EDITOR} .hover`, "0.5");
     await click(EDITOR, "later");
     await see(".pane-tree .rows .lit");
@@ -82,8 +88,7 @@ const STEPS: Record<string, () => Promise<unknown>> = {
     await see(".block");
     await click(".pane-panel .tabs", "Preview");
     await see("figure[aria-label=Interpreter][aria-busy=false] canvas");
-    mkdirSync(path.join(ROOT, "target"), { recursive: true });
-    await page.screenshot({ path: `${path.join(ROOT, "target/firefox")}.png` });
+    await photograph();
   },
   async "keeps the draft through a reload"() {
     await page.reload();
@@ -113,6 +118,9 @@ try {
     console.log(`✔ ${name}`);
   }
   console.log(`in ${await browser.version()}`);
+} catch (error) {
+  await photograph();
+  throw error;
 } finally {
   await browser.close();
   await server.close();

@@ -1,7 +1,7 @@
 /** The editor's help with typing and reading. It is fetched when the mouse or the keyboard first comes to the editor. */
 
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { type Extension, Prec } from "@codemirror/state";
+import { Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { applyFix, goTo } from "../editor/editor";
 import { notify } from "../state/notices";
@@ -46,7 +46,7 @@ const clicks = EditorView.domEventHandlers({
   },
 });
 
-export const assist: Extension = Prec.high([
+export const assist = Prec.high([
   completion,
   hover,
   closeBrackets(),

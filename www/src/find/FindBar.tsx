@@ -24,7 +24,8 @@ export function FindBar({ label }: { label: string }): JSX.Element {
   const chosen = useSignal({ index: 0 });
   const shown = useSignal<Range[]>([]);
   const rows = useMemo(() => list && (text ? rowsWith(text, list) : []), [text, list]);
-  const count = rows?.length ?? shown.value.length;
+  const ranges = shown.value;
+  const count = (rows ?? ranges).length;
   const index = Math.min(chosen.value.index, count - 1);
 
   useLayoutEffect(() => {
@@ -36,14 +37,19 @@ export function FindBar({ label }: { label: string }): JSX.Element {
     if (!root) return undefined;
     const look = (): void => void (shown.value = text ? rangesOf(text, root) : []);
     const observer = new MutationObserver(look);
-    observer.observe(root, { subtree: true, childList: true, characterData: true });
+    observer.observe(root, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributeFilter: ["aria-selected"],
+    });
     look();
     return () => observer.disconnect();
   }, [text]);
   useLayoutEffect(() => {
     const isCurrent = ({ startContainer }: Range, at: number): boolean =>
       rows ? !!startContainer.parentElement?.closest("[aria-selected=true]") : at === index;
-    mark(shown.value, shown.value.filter(isCurrent));
+    mark(ranges, ranges.filter(isCurrent));
     return () => mark([], []);
   });
   useLayoutEffect(() => {

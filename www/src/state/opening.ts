@@ -107,7 +107,10 @@ export function openFiles(files: File[]): void {
   const [first, second] = files;
   if (!first) return;
   const open = async (): Promise<void> => {
-    if (second || !(await call("holdsLink", [first.text]))) return openProgram(files);
+    if (second || !(await call("holdsLink", [first.text]))) {
+      openProgram(files);
+      return;
+    }
     const link = await call("decodeLink", [first.text]);
     openDraft(draftOf(link), first.name);
     await compareOutput(link);
