@@ -23,6 +23,9 @@ pub struct Block {
     pub label: Id,
     /// Whether some path leads to it from the start of its function.
     pub is_reachable: bool,
+    /// Whether none does even by way of the blocks that headers name. SPIR-V's rules of structure leave such a
+    /// block out, so it may branch anywhere.
+    pub is_detached: bool,
     /// The nearest other block that lies on every such path.
     pub dominator: Option<BlockId>,
     /// For a header, the block at which its construct ends.
@@ -175,9 +178,10 @@ impl Flow {
                     stack.extend(named.iter().rev().filter_map(|operand| Some((operand.id()?, false))));
                 }
             }
+            let is_detached = module.previous(root).is_some_and(|previous| module[previous].op == Op::Label);
             while let Some(label) = finished.pop() {
-                let is_entry = module.previous(label).is_none_or(|previous| module[previous].op != Op::Label);
-                self.by_label[label] = Some(self.blocks.push(Block::new(label, is_entry)));
+                let block = Block { is_detached, ..Block::new(label, label == root && !is_detached) };
+                self.by_label[label] = Some(self.blocks.push(block));
             }
         }
     }
@@ -217,7 +221,10 @@ impl Flow {
                 (inner.construct, inner.depth) = (open, depth + 1);
                 inner.enclosing_loop = continue_target.and(open).or(enclosing_loop);
             }
-            if let Some(instruction) = module.merge_instruction(self[block].label) {
+            let is_alike = |label: Id| self.by_label[label].is_none_or(|named| self[named].is_detached);
+            let counts =
+                |&instruction: &Id| !self[block].is_detached || module.operand_ids(instruction).all(is_alike);
+            if let Some(instruction) = module.merge_instruction(self[block].label).filter(counts) {
                 let mut named = module.operand_ids(instruction).filter_map(|label| self.by_label[label]);
                 let named = [named.next(), named.next()];
                 [self.blocks[block].merge, self.blocks[block].continue_target] = named;
@@ -274,6 +281,7 @@ impl Block {
         Self {
             label,
             is_reachable: is_entry,
+            is_detached: false,
             dominator: None,
             merge: None,
             continue_target: None,

@@ -71,7 +71,8 @@ fn arm(
     let mut blocks = Vec::new();
     while flow.block(label) != flow[header].merge {
         flow.block(label)
-            .filter(|&block| header < block && Some(block) < flow[header].merge && blocks.len() < 64)?;
+            .filter(|&block| header < block && Some(block) < flow[header].merge && blocks.len() < 64)
+            .filter(|&block| flow.predecessors(block).iter().all(|&from| !flow[from].is_detached))?;
         blocks.push(label);
         for id in module.children(label) {
             match module[id].op {

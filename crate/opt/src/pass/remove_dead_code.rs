@@ -116,11 +116,17 @@ impl<'a> Liveness<'a> {
     fn seed_branch(&mut self, block: BlockId, branch: Id) {
         let flow = self.flow;
         match (flow[block].merge, flow[block].construct) {
+            // Where it goes must stay until `simplify-control-flow` has removed it.
+            _ if flow[block].is_detached => {
+                self.mark(branch);
+                flow.successors(block).iter().for_each(|&target| self.mark(self.terminator(target)));
+            }
             // Skipping a loop that never ends would run into `OpUnreachable`.
             (Some(merge), _) if flow[block].continue_target.is_some() && !flow[merge].is_reachable => {
                 self.mark(branch)
             }
             (None, Some(header)) => self.needs.add(self.terminator(header), branch),
+            (None, None) => self.mark(branch),
             _ => {}
         }
         for header in flow.successors(block).iter().filter_map(|&target| flow[target].named_by) {

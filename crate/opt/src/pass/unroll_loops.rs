@@ -26,6 +26,10 @@ pub fn unroll_loops(editor: &mut Editor<'_>) {
         (limits::UNROLLED_INSTRUCTIONS, Copier::default(), Table::default());
     for _ in 0..ROUNDS {
         let (flow, mut has_outer) = (Flow::new(editor), false);
+        // Such a block may branch into a loop or use its values.
+        if flow.blocks().any(|block| flow[block].is_detached) {
+            return;
+        }
         for header in flow.blocks() {
             let Some(simple) = SimpleLoop::at(editor, &flow, header) else { continue };
             let size = simple.labels.iter().map(|&label| editor.children(label).count() as u32).sum::<u32>();

@@ -10,15 +10,12 @@ impl Validator<'_> {
     pub(super) fn control_flow(&mut self) {
         let module = self.module;
         let flow = Flow::new(module);
-        // A merge block or a continue target that nothing branches to can still be given a way in by a pass.
-        let mut is_in_structure = Arena::filled(false, flow.blocks().len());
         for block in flow.blocks() {
             let terminator = module.last(flow[block].label).unwrap_or(flow[block].label);
             let place = module.merge_instruction(flow[block].label).unwrap_or(terminator);
             self.report(terminator, self.terminator(&flow, block, terminator));
-            if flow[block].is_reachable || is_in_structure[block] {
-                let named = flow[block].merge.iter().chain(&flow[block].continue_target);
-                flow.successors(block).iter().chain(named).for_each(|&next| is_in_structure[next] = true);
+            // A pass may give a way in to a merge block or a continue target that has none.
+            if !flow[block].is_detached {
                 self.report(place, construct(&flow, block).and_then(|()| self.loop_of(&flow, block)));
                 if let Some(violation) =
                     self.errors.is_empty().then(|| flow.verify_branch(block).err()).flatten()
