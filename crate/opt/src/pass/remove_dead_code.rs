@@ -116,10 +116,16 @@ impl<'a> Liveness<'a> {
     fn seed_branch(&mut self, block: BlockId, branch: Id) {
         let flow = self.flow;
         match (flow[block].merge, flow[block].construct) {
-            // Where it goes must stay until `simplify-control-flow` has removed it.
+            // The blocks that it names must stay until `simplify-control-flow` has removed it.
             _ if flow[block].is_detached => {
                 self.mark(branch);
-                flow.successors(block).iter().for_each(|&target| self.mark(self.terminator(target)));
+                let module = self.module;
+                let ends = module.merge_instruction(flow[block].label).into_iter().chain([branch]);
+                for label in
+                    ends.flat_map(|id| module.operand_ids(id)).filter(|&id| module[id].op == Op::Label)
+                {
+                    self.mark(module.terminator(label));
+                }
             }
             // Skipping a loop that never ends would run into `OpUnreachable`.
             (Some(merge), _) if flow[block].continue_target.is_some() && !flow[merge].is_reachable => {
