@@ -135,3 +135,15 @@ pub const TRACED_MUTATIONS: usize = 1 << 21;
 
 /// Entry points in a module that is read, and likewise capabilities, extensions and imports.
 pub const SPIRV_DECLARATIONS: usize = 1024;
+
+/// Locations of the inputs, or of the outputs, of a stage in WGSL, MSL or HLSL.
+pub const FOREIGN_LOCATIONS: usize = 256;
+
+/// Elements of an array of resources that an index can choose among at run time in those languages.
+pub const CHOSEN_RESOURCES: u32 = 64;
+
+/// Instructions that copies of functions for their resources add to a module, beyond its own size.
+pub const SPECIALIZED_INSTRUCTIONS: usize = 1 << 20;
+
+/// Instructions that loads and stores of whole aggregates in repacked blocks add to a module.
+pub const REPACKED_INSTRUCTIONS: usize = 1 << 18;

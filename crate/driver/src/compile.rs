@@ -164,7 +164,7 @@ impl<'a> Driver<'a> {
         for step in steps {
             self.reach::<WHOLE>(step.pass.level())?;
             match step.pass.level() {
-                Level::Ir if WHOLE => self.run_on_modules(step.pass),
+                Level::Ir if WHOLE => self.run_on_modules(step),
                 _ => self.run_on_trees(step, target),
             }
             self.check(Phase::Output)?;

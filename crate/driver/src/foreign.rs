@@ -1,9 +1,10 @@
 //! Writes WGSL, MSL and HLSL through the translator.
 
-use shaderlens_base::{Listing, Mapping, Span};
+use shaderlens_base::{Id as _, Listing, Mapping, Span};
 use shaderlens_foreign::{Language, Range, WriteRequest};
 use shaderlens_ir::spirv::Op;
 use shaderlens_ir::{Module, Section};
+use shaderlens_opt::Inspect;
 
 use crate::compile::Driver;
 use crate::translator::translator;
@@ -25,7 +26,9 @@ impl Driver<'_> {
                 self.shaders[index].text = Some(Listing { text: written.text, map });
             }
             Err(problem) => {
-                let place = problem.word.map_or(Span::NONE, |word| places.at(word));
+                let place = problem.word.map(|word| places.at(word)).filter(|place| !place.is_none());
+                let main = module.entry_functions().next().map(|main| module[main].span);
+                let place = place.or(main).unwrap_or_default();
                 let error = self.diagnostics.error(place, problem.message);
                 for note in problem.notes {
                     error.note(note);
@@ -50,7 +53,17 @@ impl Places {
             std::iter::successors(Some(Self::HEADER_WORDS), next).filter(is_instruction).collect();
         let sections = [Section::Globals, Section::Functions];
         let ids = sections.iter().flat_map(|section| module.descendants(section.id()));
-        let spans: Vec<_> = ids.map(|id| module[id].span).collect();
+        let ids: Vec<_> = ids.collect();
+        // A type or a constant has no source of its own, and takes that of the first thing that uses it.
+        let mut borrowed = vec![Span::NONE; module.bound()];
+        for &id in ids.iter().rev() {
+            let own = if module[id].span.is_none() { borrowed[id.index()] } else { module[id].span };
+            borrowed[id.index()] = own;
+            for used in module.operand_ids(id).chain(module[id].ty).filter(|_| !own.is_none()) {
+                borrowed[used.index()] = own;
+            }
+        }
+        let spans: Vec<_> = ids.iter().map(|id| borrowed[id.index()]).collect();
         // These two sections are the last in the binary.
         Self(starts[starts.len().saturating_sub(spans.len())..].iter().copied().zip(spans).collect())
     }

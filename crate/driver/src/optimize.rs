@@ -5,7 +5,7 @@ use shaderlens_base::Span;
 use shaderlens_ir::spirv::Decoration;
 use shaderlens_ir::{Module, Section};
 use shaderlens_opt::Editor;
-use shaderlens_passes::{Level, Pass};
+use shaderlens_passes::{Level, Step};
 
 use crate::compile::Driver;
 use crate::{SourceLanguage, StepKind};
@@ -25,16 +25,25 @@ impl Driver<'_> {
         self.level = Level::Ir;
     }
 
-    pub(crate) fn run_on_modules(&mut self, pass: &'static Pass) {
+    pub(crate) fn run_on_modules(&mut self, step: &Step) {
+        let pass = step.pass;
         let Some(run) = self.code.on_module(pass) else { return };
         for index in 0..self.shaders.len() {
             let Some(mut module) = self.shaders[index].module.take() else { continue };
             let (start, mut remarks) = (self.now(), Vec::new());
-            let kept = self.host.trace.map(|_| &mut remarks);
+            let kept = (self.host.trace.is_some() || step.skipped_despite.is_some()).then_some(&mut remarks);
             let constants = &self.request.options.constants;
             let changed = Editor::new(&mut module, constants, &mut self.diagnostics, kept).run(run);
-            self.trace_module(index, StepKind::Pass(pass), start, changed.then_some(&module), remarks);
-            if changed {
+            match step.skipped_despite {
+                Some(dependant) if changed => {
+                    step.refuse_skipping(dependant, &remarks, &mut self.diagnostics)
+                }
+                Some(_) => {}
+                None => {
+                    self.trace_module(index, StepKind::Pass(pass), start, changed.then_some(&module), remarks)
+                }
+            }
+            if changed && !self.diagnostics.has_errors() {
                 self.verify_module(&module, StepKind::Pass(pass));
             }
             self.shaders[index].module = Some(module);

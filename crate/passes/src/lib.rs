@@ -7,6 +7,7 @@ mod code;
 mod context;
 mod coordinates;
 mod faulty;
+mod legalising;
 mod machine;
 mod minify;
 mod normalize;

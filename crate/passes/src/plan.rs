@@ -3,7 +3,7 @@
 use std::fmt;
 
 use shaderlens_ast::Ast;
-use shaderlens_base::{Diagnostics, Span, closest_name};
+use shaderlens_base::{Diagnostics, Remark, Span, closest_name};
 
 use crate::machine::MACHINE_SCHEDULE;
 use crate::optimizer::{FREEZE, SCHEDULE};
@@ -74,12 +74,16 @@ impl Step {
         let mut trial =
             Context { target: context.target, diagnostics: &mut diagnostics, remarks: Some(&mut remarks) };
         if code.run(self.pass, &mut shaders.to_vec(), &mut trial) || diagnostics.has_errors() {
-            let span = remarks.iter().map(|remark| remark.span).find(|span| !span.is_none());
-            let message =
-                format!("`{}` is skipped, but {dependant} needs it for this shader", self.pass.name);
-            context.diagnostics.error(span.unwrap_or(Span::NONE), message).note(self.pass.reason);
+            self.refuse_skipping(dependant, &remarks, context.diagnostics);
         }
         false
+    }
+
+    /// Reports that the step is skipped although it has work to do, of which `remarks` tell.
+    pub fn refuse_skipping(&self, dependant: &str, remarks: &[Remark], diagnostics: &mut Diagnostics) {
+        let span = remarks.iter().map(|remark| remark.span).find(|span| !span.is_none());
+        let message = format!("`{}` is skipped, but {dependant} needs it for this shader", self.pass.name);
+        diagnostics.error(span.unwrap_or(Span::NONE), message).note(self.pass.reason);
     }
 }
 
@@ -113,6 +117,9 @@ pub fn plan(target: Target, selection: &Selection<'_>) -> Result<Plan, PlanError
     }
     if selection.has_constants {
         planner.add_freezing()?;
+    }
+    if Targets::NAGA.includes(target) {
+        planner.legalise_last();
     }
     let mut steps = planner.steps;
     let first_on_ir = arrange(&mut steps, target, selection);
@@ -233,6 +240,16 @@ impl Planner {
             }
         }
         Ok(())
+    }
+
+    /// Any later pass could undo what these do, and each counts on those before it.
+    fn legalise_last(&mut self) {
+        let legalises = |pass: &Pass| pass.level() == Level::Ir && Targets::NAGA.contains(pass.targets);
+        self.steps.retain(|step| !legalises(step.pass));
+        for pass in PASSES.iter().filter(|pass| legalises(pass) && pass.targets.includes(self.target)) {
+            let skipped_despite = self.skipped.contains(&pass.position).then_some("the target");
+            self.steps.push(Step { pass, skipped_despite });
+        }
     }
 
     fn add_freezing(&mut self) -> Result<(), PlanError> {

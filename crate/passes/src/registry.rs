@@ -1,5 +1,6 @@
 //! Every pass, in the order in which they run.
 
+use crate::legalising::LEGALISING_PASSES;
 use crate::machine::MACHINE_PASSES;
 use crate::optimizer::IR_PASSES;
 use crate::{
@@ -17,7 +18,7 @@ pub static PASSES: &[Pass] = &{
 };
 
 /// The lists of rows, in order.
-const PARTS: &[&[Pass]] = &[TREE_PASSES, FINISHING_PASSES, IR_PASSES, MACHINE_PASSES];
+const PARTS: &[&[Pass]] = &[TREE_PASSES, FINISHING_PASSES, IR_PASSES, MACHINE_PASSES, LEGALISING_PASSES];
 
 /// The position of the first pass on the tree that comes after lifting, when GLSL is made through the IR.
 pub(crate) const FIRST_FINISHING: usize = TREE_PASSES.len();

@@ -33,7 +33,7 @@ impl Position {
 
 pub fn write(request: &WriteRequest, position: &Position) -> Result<Written, Problem> {
     let (language, offsets) = (request.language, Offsets::new(&request.words));
-    let mut module = parse(request, position)?;
+    let mut module = parse(request, &offsets, position)?;
     mend::mend(&mut module, language);
     compact(&mut module, KeepUnused::Yes);
     mend::name_deep_expressions(&mut module);
@@ -57,19 +57,48 @@ pub fn write(request: &WriteRequest, position: &Position) -> Result<Written, Pro
 /// The module that a writer wrote, which for MSL and HLSL has lost its overrides.
 type Outcome = Result<Module, Box<dyn Error>>;
 
-fn parse(request: &WriteRequest, position: &Position) -> Result<Module, Problem> {
+fn parse(request: &WriteRequest, offsets: &Offsets, position: &Position) -> Result<Module, Problem> {
     let options = spv::Options {
         adjust_coordinate_space: false,
         strict_capabilities: false,
         block_ctx_dump_prefix: None,
     };
     let count = request.words.len() as u32;
-    let words = request.words.iter().zip(1..).map(|(&word, read)| {
-        position.0.store(if read == count { 0 } else { read }, Relaxed);
-        word
+    let words = offsets.given(count).map(|index| {
+        position.0.store((index + 1) % count, Relaxed);
+        request.words[index as usize]
     });
-    let module = spv::Frontend::new(words, &options).parse();
-    module.map_err(|error| Problem { word: position.word(), ..refusal(request.language, &error) })
+    spv::Frontend::new(words, &options).parse().map_err(|error| {
+        let language = request.language.name();
+        let plain =
+            unsupported(&error).map(|what| Problem::new(format!("{what} cannot be written in {language}")));
+        Problem { word: position.word(), ..plain.unwrap_or_else(|| refusal(request.language, &error)) }
+    })
+}
+
+/// What naga does not read, by its name where naga gives a number.
+fn unsupported(error: &spv::Error) -> Option<String> {
+    use spv::Error::*;
+    Some(match *error {
+        UnsupportedInstruction(_, spirv::Op::ImageTexelPointer) => "an atomic operation on an image".into(),
+        UnsupportedInstruction(_, spirv::Op::ImageQueryLod) => "`textureQueryLod`".into(),
+        UnsupportedInstruction(_, op) => format!("`Op{op:?}`"),
+        UnsupportedExtInst(word) => format!("`{:?}`", spirv::GlslStd450Op::from_u32(word)?),
+        UnsupportedExecutionMode(word) => format!("the mode `{:?}`", spirv::ExecutionMode::from_u32(word)?),
+        UnsupportedStorageClass(word) => {
+            format!("memory of the class `{:?}`", spirv::StorageClass::from_u32(word)?)
+        }
+        UnsupportedBuiltIn(word) => format!("the built-in `{:?}`", spirv::BuiltIn::from_u32(word)?),
+        UnsupportedImageFormat(word) => format!("the format `{:?}`", spirv::ImageFormat::from_u32(word)?),
+        UnsupportedImageDim(word) => match spirv::Dim::from_u32(word)? {
+            spirv::Dim::DimRect => "a rectangle texture".into(),
+            spirv::Dim::DimBuffer => "a buffer texture".into(),
+            _ => "an input attachment".into(),
+        },
+        InvalidStorageImageWithoutFormat => "an image without a format".into(),
+        InconsistentComparisonSampling(_) => "a texture or sampler for both shadow and other lookups".into(),
+        _ => return None,
+    })
 }
 
 fn refusal(language: Language, error: &dyn Error) -> Problem {

@@ -1,0 +1,8 @@
+//! Questions and edits that several passes share.
+
+pub mod builder;
+pub mod global;
+pub mod query;
+pub mod reference;
+pub mod sink;
+pub mod sweep;
