@@ -7,7 +7,11 @@ use shaderlens_judges::{Shader, Suite, Verdict, glslang, tools, vulkan};
 use crate::{compiler, script};
 
 pub fn is_right(case: &Case, modules: &[Vec<u32>]) -> Verdict {
-    let storage = vulkan::dispatch(&modules[0], &script::scene(case), script::groups(case))?;
+    holds(case, &vulkan::dispatch(&modules[0], &script::scene(case), script::groups(case))?)
+}
+
+/// Checks what the storage blocks hold after the case's dispatch.
+pub fn holds(case: &Case, storage: &vulkan::Storage) -> Verdict {
     script::check(case, |place, count| {
         let Some((block, offset)) = place.split_once('@') else { return storage.values.get(place).cloned() };
         let bytes = storage.bytes.get(block)?.get(offset.parse().expect("an offset")..)?;

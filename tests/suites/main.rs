@@ -6,6 +6,7 @@ mod compute;
 mod draw;
 mod effects;
 mod evaluator;
+mod foreign;
 mod generated;
 mod glslang;
 mod interpreter;

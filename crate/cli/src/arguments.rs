@@ -65,6 +65,9 @@ pub struct Compile {
     /// Write to this file, or with several shaders into this folder [default: standard output]
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
+    /// Write the output's reflection in its place, with the bindings of WGSL, MSL or HLSL
+    #[arg(long)]
+    pub reflect: bool,
     /// Show each pass that ran, with its remarks and its diff, on standard error
     #[arg(long)]
     pub trace: bool,

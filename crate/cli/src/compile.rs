@@ -29,13 +29,14 @@ pub fn compile(arguments: &Compile) -> Result<(), Failure> {
         Failure::Call(format!("`--to FORMAT` is missing; the formats are {}", formats.join(", ")))
     })?;
     warn_of_idle_flags(&arguments.target, format);
+    let format = if arguments.reflect { Format::Reflection } else { format };
     let destination = Destination::new(arguments.output.as_deref(), &request, format)?;
 
     let start = Instant::now();
     let clock = || start.elapsed();
     let is_traced = arguments.trace || arguments.check;
     let host = Host { trace: if is_traced { Some(&clock) } else { None }, ..input.host() };
-    let compilation = compile_with(&request, host)?;
+    let mut compilation = compile_with(&request, host)?;
     if arguments.trace {
         trace::show(&request, &compilation);
     }
@@ -52,6 +53,9 @@ pub fn compile(arguments: &Compile) -> Result<(), Failure> {
         report::warning(&format!(
             "the output differs from what the link's sender saw, with release {release}"
         ));
+    }
+    if arguments.reflect && !compilation.shaders.iter_mut().all(Shader::show_reflection) {
+        return Err(Failure::Call("this output has no reflection for `--reflect` to write".into()));
     }
     let inputs = input_paths(&input, &compilation, arguments.recipe.path.as_deref());
     destination.write(&request, &compilation.shaders, format, Vec::new(), &inputs)

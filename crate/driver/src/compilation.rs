@@ -2,6 +2,7 @@
 
 use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostic, Language, Listing, Sources, Span};
+use shaderlens_foreign::Binding;
 use shaderlens_interface::Reflection;
 use shaderlens_ir::Module;
 
@@ -54,6 +55,10 @@ pub struct Shader {
     pub inactive: Vec<Span>,
     /// The Vulkan version that its SPIR-V needs.
     pub vulkan: Option<VulkanVersion>,
+    /// For WGSL, MSL and HLSL output, the name of its entry point there.
+    pub written_entry: Option<String>,
+    /// For those, what the application must bind.
+    pub bindings: Option<Vec<Binding>>,
     /// What was done to it, in order, if the compile was traced.
     pub steps: Vec<Step>,
     /// What a recipe of mutations did to it, if it is the stage that the request's recipe is for.
@@ -123,6 +128,8 @@ impl Shader {
             is_shadertoy: false,
             inactive: Vec::new(),
             vulkan: None,
+            written_entry: None,
+            bindings: None,
             steps: Vec::new(),
             replayed: None,
             ast: None,
@@ -168,9 +175,21 @@ impl Shader {
 
     /// What that tree shows to the API, or else the tree that the module lifts to.
     pub fn reflection(&self) -> Option<Reflection> {
-        match self.ast() {
-            Some(tree) => Some(shaderlens_interface::reflect(tree)),
-            None => Some(shaderlens_interface::reflect(&self.lift?(self.module()?)?)),
-        }
+        let declared = match self.ast() {
+            Some(tree) => shaderlens_interface::reflect(tree),
+            None => shaderlens_interface::reflect(&self.lift?(self.module()?)?),
+        };
+        Some(Reflection {
+            entry_point: self.written_entry.clone(),
+            bindings: self.bindings.clone(),
+            ..declared
+        })
+    }
+
+    /// Makes the reflection the output, in place of what was written. Returns whether there is one.
+    pub fn show_reflection(&mut self) -> bool {
+        let json = self.reflection().and_then(|reflection| serde_json::to_string_pretty(&reflection).ok());
+        (self.spirv, self.text) = (None, json.map(|json| Listing { text: json + "\n", map: Vec::new() }));
+        self.text.is_some()
     }
 }

@@ -1,16 +1,17 @@
 //! Writes WGSL, MSL and HLSL through the translator.
 
-use shaderlens_base::{Id as _, Listing, Mapping, Span};
-use shaderlens_foreign::{Language, Range, WriteRequest};
+use shaderlens_base::{Id as _, Listing, Mapping, Span, Stage};
+use shaderlens_foreign::{Binding, Language, Range, WriteRequest};
 use shaderlens_ir::spirv::Op;
 use shaderlens_ir::{Module, Section};
-use shaderlens_opt::Inspect;
+use shaderlens_opt::{Editor, Inspect};
 
 use crate::compile::Driver;
 use crate::translator::translator;
 
 impl Driver<'_> {
     pub(crate) fn write_foreign(&mut self, index: usize, language: Language) {
+        self.match_next_stage(index);
         let (Some(translator), Some(module)) = (translator(), &self.shaders[index].module) else { return };
         let request = WriteRequest { words: module.to_words(), language };
         let written = translator.write(&request);
@@ -23,7 +24,12 @@ impl Driver<'_> {
                     source: places.at(word),
                 };
                 let map = written.map.iter().map(piece).filter(|piece| !piece.source.is_none()).collect();
-                self.shaders[index].text = Some(Listing { text: written.text, map });
+                let shader = &mut self.shaders[index];
+                shader.text = Some(Listing { text: written.text, map });
+                (shader.written_entry, shader.bindings) = (Some(written.entry_point), Some(written.bindings));
+                if language != Language::Msl {
+                    self.check_bindings(index);
+                }
             }
             Err(problem) => {
                 let place = problem.word.map(|word| places.at(word)).filter(|place| !place.is_none());
@@ -34,6 +40,35 @@ impl Driver<'_> {
                     error.note(note);
                 }
             }
+        }
+    }
+
+    fn match_next_stage(&mut self, index: usize) {
+        if let [vertex, fragment] = &mut self.shaders[..]
+            && (index, vertex.language.stage, fragment.language.stage) == (0, Stage::Vertex, Stage::Fragment)
+            && let (Some(vertex), Some(fragment)) = (&mut vertex.module, &fragment.module)
+        {
+            shaderlens_legalise::match_stages(
+                &mut Editor::new(vertex, &[], &mut self.diagnostics, None),
+                fragment,
+            );
+        }
+    }
+
+    /// Each stage finds new bindings alone, and may so take one that the stage before it has.
+    fn check_bindings(&mut self, index: usize) {
+        let of = |index: usize| self.shaders[index].bindings.iter().flatten();
+        let is_new = |binding: &Binding| binding.name.contains(['[', '.']);
+        let clash = |(earlier, own): &(&Binding, &Binding)| {
+            (earlier.group, earlier.binding) == (own.group, own.binding)
+                && earlier.name != own.name
+                && (is_new(earlier) != is_new(own) || is_new(own) && earlier.resource != own.resource)
+        };
+        let mut pairs = (0..index).flat_map(of).flat_map(|earlier| of(index).map(move |own| (earlier, own)));
+        if let Some((earlier, own)) = pairs.find(clash) {
+            let message =
+                format!("`{}` and `{}` would both have the binding {}", earlier.name, own.name, own.binding);
+            self.diagnostics.error(Span::NONE, message).note("give one of them another binding or set");
         }
     }
 }

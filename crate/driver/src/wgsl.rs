@@ -52,6 +52,7 @@ impl Driver<'_> {
             match shaderlens_read::binary(&bytes.collect::<Vec<_>>()) {
                 Ok(mut module) => {
                     lines_to_spans(&mut module, text, base);
+                    respell_inequality(&mut module);
                     self.add_module(shader.for_entry(Some(entry), true), module, start);
                 }
                 Err(error) => {
@@ -124,5 +125,13 @@ fn lines_to_spans(module: &mut Module, text: &str, base: u32) {
         if module[id].op == Op::Variable {
             current = Span::NONE;
         }
+    }
+}
+
+/// WGSL's `!=` is true for a NaN, as GLSL's is, and naga's instruction for it is not.
+fn respell_inequality(module: &mut Module) {
+    let is_ordered = |&id: &Id| module[id].op == Op::FOrdNotEqual;
+    for id in module.descendants(Section::Functions.id()).filter(is_ordered).collect::<Vec<_>>() {
+        module[id].op = Op::FUnordNotEqual;
     }
 }

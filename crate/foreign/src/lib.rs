@@ -192,6 +192,7 @@ pub struct Written {
 
 /// A resource of a [`Written`] shader. `docs/reflection.md` describes its JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Binding {
     /// The source's name for it, followed by `[2]` for an element and `.sampler` for that half of a combined sampler.
     pub name: String,
@@ -220,6 +221,7 @@ impl Binding {
 
 /// The kind of a [`Binding`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Resource {
     /// A uniform block, or the push constants.

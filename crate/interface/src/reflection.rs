@@ -1,6 +1,7 @@
 //! The reflection's data. `docs/reflection.md` describes its JSON, in which absent values are left out.
 
 use serde::Serialize;
+use shaderlens_foreign::Binding;
 
 /// Everything that a program must know to use one shader.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -40,6 +41,12 @@ pub struct Reflection {
     pub input_layout: Vec<String>,
     /// What `layout(...) out;` says.
     pub output_layout: Vec<String>,
+    /// For WGSL, MSL and HLSL, the name of the entry point there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry_point: Option<String>,
+    /// For those, what the application must bind, and where.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bindings: Option<Vec<Binding>>,
 }
 
 /// A variable, a block or a member.

@@ -82,6 +82,10 @@ pub(crate) const LEGALISING_PASSES: &[Pass] = &[
         .does("Leaves a loop from inside a switch by way of a flag.")
         .because("`break` leaves only the switch.")
         .translates(Targets::NAGA),
+    Pass::module("stop-after-discard", legalise::stop_after_discard)
+        .does("Ends every loop once a function that was called has discarded.")
+        .because("The invocation goes on as a helper, and could loop for ever on what that function gave back.")
+        .translates(Targets::NAGA),
     Pass::module("complete-exits", legalise::complete_exits)
         .does("Removes unreachable blocks, returns where a function has no end, and leaves one kind of `discard`.")
         .because("A language with statements wants every path of a function to return.")

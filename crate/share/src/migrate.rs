@@ -165,6 +165,7 @@ mod tests {
         "leave-ssa",
         "remove-fall-through",
         "relay-breaks",
+        "stop-after-discard",
         "complete-exits",
         "check-wgsl",
     ];

@@ -96,12 +96,14 @@ fn test_rust() -> Result<()> {
     install::judges()?;
     // The benchmark has no tests, so it is not built.
     cargo().args(["test", "--workspace", "--exclude", "shaderlens-bench", "--no-fail-fast"]).run()
+    let tests = ["test", "--workspace", "--exclude", "shaderlens-bench", "--no-fail-fast"];
+    cargo().args(tests).env("CHROMIUM", install::chromium()?).run()
 }
 
 fn sweep(filter: &[&str]) -> Result<()> {
     install::judges()?;
     let suites = ["test", "--profile", "sweep", "--package", "shaderlens-suites"];
-    cargo().args(suites).args(["--", "--ignored"]).args(filter).run()
+    cargo().args(suites).args(["--", "--ignored"]).args(filter).env("CHROMIUM", install::chromium()?).run()
 }
 
 /// Checks the page as it is published. Its linters come after the build, which generates types that they need.

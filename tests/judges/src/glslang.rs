@@ -34,6 +34,11 @@ pub fn compile_with(shaders: &[Shader], vulkan: &str, options: &[&str]) -> Verdi
     Ok(shaders.iter().map(|shader| tools::words(&module(shader).expect("glslang's output"))).collect())
 }
 
+/// Compiles HLSL whose entry point is `main`.
+pub fn compile_hlsl(shader: &Shader) -> Verdict<Vec<u32>> {
+    Ok(compile_with(std::slice::from_ref(shader), USUAL_VULKAN, &["-D", "-e", "main"])?.remove(0))
+}
+
 /// A three.js shader with the edits that glslang needs: it makes no SPIR-V from ES 3.00, it reserves `average` for
 /// an extension that is not enabled, and `sampler` is a keyword in Vulkan.
 pub fn edit_threejs(shader: &Shader) -> Shader {

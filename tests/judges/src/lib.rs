@@ -21,6 +21,8 @@ mod value;
 pub mod virgl;
 #[cfg(feature = "drivers")]
 pub mod vulkan;
+#[cfg(feature = "drivers")]
+pub mod webgpu;
 
 pub use picture::Picture;
 pub use scene::{Fill, Primitive, Scene, Texture, TextureShape};

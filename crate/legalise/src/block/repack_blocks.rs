@@ -22,7 +22,7 @@ const BLOCKS: &[StorageClass] = &[StorageClass::Uniform, StorageClass::StorageBu
 
 /// Pads and retypes the blocks that need it. No byte moves.
 pub fn repack_blocks(editor: &mut Editor<'_>) {
-    let mut shapers = [Shaper::new(true), Shaper::new(false)];
+    let mut shapers = [Shaper::for_uniform_blocks(), Shaper::for_storage_blocks(atomic_types(editor))];
     let mut repacked = FxHashMap::<Id, (Id, Rc<Shape>)>::default();
     for variable in editor.variables(BLOCKS) {
         let (ty, class) = (editor.target_of(variable), editor.class_of(variable).unwrap_or(BLOCKS[0]));
@@ -61,6 +61,23 @@ pub fn repack_blocks(editor: &mut Editor<'_>) {
     }
     sweep(editor);
     forget_layouts(editor);
+}
+
+/// The composite types that atomic operations reach into.
+fn atomic_types(editor: &Editor<'_>) -> Table<bool> {
+    let is_atomic = |op: Op| {
+        (Op::AtomicLoad as u32..=Op::AtomicXor as u32).contains(&(op as u32)) || op == Op::AtomicFAddEXT
+    };
+    let atomics = editor.descendants(Section::Functions.id()).filter(|&id| is_atomic(editor[id].op));
+    let mut types = Table::default();
+    for pointer in atomics.filter_map(|id| editor.argument(id, 0)) {
+        let mut ty = editor.target_of(root(editor, pointer));
+        for index in indices(editor, pointer) {
+            types.set(ty, true);
+            ty = editor.part_type(ty, editor.constant_index(index).unwrap_or(0)).unwrap_or(ty);
+        }
+    }
+    types
 }
 
 fn refuse(editor: &mut Editor<'_>, id: Id, message: &str) {

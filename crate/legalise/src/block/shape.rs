@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use shaderlens_ir::{Id, Module, Number, Operand, Section};
-use shaderlens_opt::{Inspect, Operands};
+use shaderlens_opt::{Inspect, Operands, Table};
 use spirv::{Decoration, Op};
 
 use crate::support::query::{Kind, Query};
@@ -93,7 +93,10 @@ struct Extent {
 /// Finds shapes for one kind of block.
 #[derive(Default)]
 pub struct Shaper {
-    pub is_uniform: bool,
+    is_uniform: bool,
+    /// The types that an atomic operation reaches into. Each such number gets a type that cannot be in a vector, nor
+    /// be loaded as part of a whole, so none of these can stay the same.
+    atomic: Table<bool>,
     known: FxHashMap<(Layout, Option<u32>), Option<Rc<Shape>>>,
     extents: FxHashMap<Layout, Extent>,
 }
@@ -107,8 +110,12 @@ struct Member {
 }
 
 impl Shaper {
-    pub fn new(is_uniform: bool) -> Self {
-        Self { is_uniform, ..Self::default() }
+    pub fn for_uniform_blocks() -> Self {
+        Self { is_uniform: true, ..Self::default() }
+    }
+
+    pub fn for_storage_blocks(atomic: Table<bool>) -> Self {
+        Self { atomic, ..Self::default() }
     }
 
     /// The shape of the block `ty`, if it has one.
@@ -142,6 +149,7 @@ impl Shaper {
                 (layout.row_step.is_none() && layout.column_step == column)
                     .then(|| same(count * column, column))
             }
+            _ if self.atomic.get(ty) => None,
             _ => Some(same(count * bytes, count.next_power_of_two() * bytes)),
         };
         self.known.entry((layout, stride)).or_insert(shape.map(Rc::new)).clone()
@@ -157,7 +165,9 @@ impl Shaper {
         }
         let (size, align) = (stride.checked_mul(count)?, element.align);
         Some(match element.form {
-            Form::Same => Shape { ty: layout.ty, size, align, form: Form::Same },
+            Form::Same if !self.atomic.get(layout.ty) => {
+                Shape { ty: layout.ty, size, align, form: Form::Same }
+            }
             _ => {
                 let ty = add_array(module, element.ty, module.part_count(layout.ty), stride);
                 Shape { ty, size, align, form: Form::Array(element) }
@@ -191,7 +201,7 @@ impl Shaper {
         let size = end.checked_next_multiple_of(align)?;
         let is_same =
             |(old, new, shape): &(u32, u32, Rc<Shape>)| old == new && matches!(shape.form, Form::Same);
-        if members.len() == shapes.len() && shapes.iter().all(is_same) {
+        if members.len() == shapes.len() && shapes.iter().all(is_same) && !self.atomic.get(layout.ty) {
             return Some(Shape { ty: layout.ty, size, align, form: Form::Same });
         }
         shaderlens_base::sort_by_key(&mut shapes, |&(index, ..)| index.into());

@@ -10,7 +10,8 @@ use spirv::{Decoration, StorageClass};
 use crate::support::global::{drop_decorations, redeclare, update_chains};
 use crate::support::query::Query;
 
-const INTERPOLATION: [Decoration; 4] = [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid, Decoration::Sample];
+const INTERPOLATION: [Decoration; 4] =
+    [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid, Decoration::Sample];
 
 /// Gives each output of `vertex` the interpolation of its input in `fragment`, or makes it private if it has none.
 /// Both have been through all the passes.
@@ -18,7 +19,9 @@ pub fn match_stages(vertex: &mut Editor<'_>, fragment: &Module) {
     let inputs = fragment.variables(&[StorageClass::Input]);
     for output in vertex.variables(&[StorageClass::Output]) {
         let Some(location) = vertex.setting(output, None, Decoration::Location) else { continue };
-        let input = inputs.iter().find(|&&input| fragment.setting(input, None, Decoration::Location) == Some(location));
+        let input = inputs
+            .iter()
+            .find(|&&input| fragment.setting(input, None, Decoration::Location) == Some(location));
         drop_decorations(vertex, output, &|each| input.is_none() || INTERPOLATION.contains(&each));
         match input {
             Some(&input) => {

@@ -1,8 +1,8 @@
 //! Corrects the module that naga read, where no form of SPIR-V would have it read what is meant.
 
 use naga::{
-    Arena, Block, Expression, Function, Handle, ImageDimension, ImageQuery, MemoryDecorations, Module,
-    Scalar, Span, Statement, Type, TypeInner,
+    Arena, AtomicFunction, BinaryOperator, Block, Expression, Function, Handle, ImageDimension, ImageQuery,
+    LocalVariable, MemoryDecorations, Module, Range, Scalar, Span, Statement, Type, TypeInner, UniqueArena,
 };
 use shaderlens_foreign::Language;
 
@@ -29,8 +29,9 @@ pub fn mend(module: &mut Module, language: Language) {
     };
     for (_, function) in functions.iter_mut() {
         count_layers(&mut function.expressions, &dimensions);
-        let result = function.result.as_ref().map(|result| result.ty);
-        mend_block(&mut function.body, &mut function.expressions, result);
+        let mut body = std::mem::take(&mut function.body);
+        mend_block(&mut body, function, types);
+        function.body = body;
     }
     name_outputs(module);
 }
@@ -55,18 +56,19 @@ fn count_layers(expressions: &mut Arena<Expression>, dimensions: &dyn Fn(&Expres
     }
 }
 
-fn mend_block(block: &mut Block, expressions: &mut Arena<Expression>, result: Option<Handle<Type>>) {
+fn mend_block(block: &mut Block, function: &mut Function, types: &UniqueArena<Type>) {
     for (mut statement, span) in std::mem::take(block).span_into_iter() {
         let mut after = Block::new();
         match &mut statement {
             // `discard` does not end the function, as `OpKill` does.
             Statement::Kill => {
-                let value = result.map(|ty| expressions.append(Expression::ZeroValue(ty), Span::UNDEFINED));
+                let zero = function.result.as_ref().map(|result| Expression::ZeroValue(result.ty));
+                let value = zero.map(|zero| function.expressions.append(zero, span));
                 after.push(Statement::Return { value }, span);
             }
             Statement::If { accept, reject, .. } => {
-                mend_block(accept, expressions, result);
-                mend_block(reject, expressions, result);
+                mend_block(accept, function, types);
+                mend_block(reject, function, types);
                 // naga puts all that follows a conditional `break` into the other arm.
                 if matches!(reject[..], [Statement::Break]) {
                     after = std::mem::take(accept);
@@ -75,19 +77,68 @@ fn mend_block(block: &mut Block, expressions: &mut Arena<Expression>, result: Op
                 }
             }
             Statement::Loop { body, continuing, .. } => {
-                mend_block(body, expressions, result);
-                mend_block(continuing, expressions, result);
+                mend_block(body, function, types);
+                mend_block(continuing, function, types);
             }
             // naga takes a case that ends in an `if` to fall through, and the legaliser has left none that does.
             Statement::Switch { cases, .. } => cases.iter_mut().for_each(|case| {
                 case.fall_through &= case.body.is_empty();
-                mend_block(&mut case.body, expressions, result);
+                mend_block(&mut case.body, function, types);
             }),
+            &mut Statement::Atomic {
+                fun: AtomicFunction::Exchange { compare: Some(expected) },
+                result: Some(result),
+                ..
+            } => {
+                statement = until_decided(statement, expected, result, function, types, span);
+            }
             _ => {}
         }
         block.push(statement, span);
         block.append(&mut after);
     }
+}
+
+/// Repeats a compare-and-exchange until it either exchanges or finds another value. naga's may fail for no reason.
+fn until_decided(
+    mut exchange: Statement,
+    expected: Handle<Expression>,
+    result: Handle<Expression>,
+    function: &mut Function,
+    types: &UniqueArena<Type>,
+    span: Span,
+) -> Statement {
+    let expressions = &mut function.expressions;
+    let Expression::AtomicResult { ty, .. } = expressions[result] else { return exchange };
+    let TypeInner::Struct { members, .. } = &types[ty].inner else { return exchange };
+    // naga's reader takes the old value out of the result at once. It now loads that from a variable.
+    let Some((old, _)) = expressions.iter().nth(result.index() + 1) else { return exchange };
+    let variable = function
+        .local_variables
+        .append(LocalVariable { name: Some("found".into()), ty: members[0].ty, init: None }, span);
+    let attempt = std::mem::replace(&mut expressions[result], Expression::LocalVariable(variable));
+    let attempt = expressions.append(attempt, span);
+    expressions[old] = Expression::Load { pointer: result };
+    if let Statement::Atomic { result, .. } = &mut exchange {
+        *result = Some(attempt);
+    }
+    let [found, exchanged] =
+        [0, 1].map(|index| expressions.append(Expression::AccessIndex { base: attempt, index }, span));
+    let differs = expressions
+        .append(Expression::Binary { op: BinaryOperator::NotEqual, left: found, right: expected }, span);
+    let is_decided = expressions
+        .append(Expression::Binary { op: BinaryOperator::LogicalOr, left: exchanged, right: differs }, span);
+    let body = Block::from_vec(vec![
+        exchange,
+        Statement::Emit(Range::new_from_bounds(found, is_decided)),
+        Statement::Store { pointer: result, value: found },
+        Statement::If {
+            condition: is_decided,
+            accept: Block::from_vec(vec![Statement::Break]),
+            reject: Block::new(),
+        },
+    ]);
+    Statement::Loop { body, continuing: Block::new(), break_if: None }
 }
 
 /// Names the members of the entry point's result after the variables that they are loaded from.
