@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use shaderlens_base::{Diagnostics, Dialect, Language, Profile, Span, Stage, Version};
 use shaderlens_ir::{Module, Section};
-use shaderlens_passes::{Format, Pass, Plan, REMOVE_DEBUG_INFO};
+use shaderlens_passes::{Format, Pass, Plan, REMOVE_DEBUG_INFO, Step};
 use shaderlens_read as read;
 
 use crate::compile::Driver;
@@ -54,7 +54,8 @@ impl Driver<'_> {
         let stays_spirv = matches!(options.format, Some(Format::Spirv | Format::SpirvAsm));
         if !modules().any(Module::is_opaque) {
             if !stays_spirv && modules().any(has_debug_info) {
-                Pass::named(REMOVE_DEBUG_INFO).into_iter().for_each(|pass| self.run_on_modules(pass));
+                let step = Pass::named(REMOVE_DEBUG_INFO).map(|pass| Step { pass, skipped_despite: None });
+                step.iter().for_each(|step| self.run_on_modules(step));
             }
         } else if !stays_spirv || !options.constants.is_empty() || options.recipe.is_some() {
             self.diagnostics.error(Span::NONE, format!("{REASON}, so it can only be written back as it is"));

@@ -3,7 +3,7 @@
 use shaderlens_base::{Listing, Mapping, Span, Stage};
 use shaderlens_foreign::{self as foreign, OverrideValue, Problem, Range, ReadRequest};
 use shaderlens_ir::spirv::Op;
-use shaderlens_ir::{Id, Module, Section};
+use shaderlens_ir::{Id, Module, Origin, Section};
 use shaderlens_read::EntryPoint;
 
 use crate::compile::Driver;
@@ -109,21 +109,17 @@ fn lines_to_spans(module: &mut Module, text: &str, base: u32) {
     let all: Vec<Id> = sections.iter().flat_map(|section| module.descendants(section.id())).collect();
     let mut current = Span::NONE;
     for id in all {
+        let origin = module.origin(id);
+        let number = |index: usize| module.operands(origin.line?).get(index)?.word();
+        let own = number(1).zip(number(2)).and_then(|(line, column)| place(line, column));
+        // A line ends with its block, and a statement goes on in the next.
+        let is_new = module[id].op == Op::Function || module.parent(id) == Some(Section::Globals.id());
+        current = own.unwrap_or(if is_new { Span::NONE } else { current });
+        module.set_origin(id, Origin::default());
         match module[id].op {
-            Op::Line => {
-                let number = |index: usize| module.operands(id).get(index)?.word();
-                current = number(1)
-                    .zip(number(2))
-                    .and_then(|(line, column)| place(line, column))
-                    .unwrap_or_default();
-                module.remove(id);
-            }
-            Op::NoLine | Op::String | Op::Source | Op::SourceContinued => module.remove(id),
-            Op::Function => current = Span::NONE,
-            _ => module[id].span = current,
-        }
-        if module[id].op == Op::Variable {
-            current = Span::NONE;
+            Op::String | Op::Source | Op::SourceContinued => module.remove(id),
+            op if !op.is_type() && !op.is_constant() => module[id].span = current,
+            _ => {}
         }
     }
 }

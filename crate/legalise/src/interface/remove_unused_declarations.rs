@@ -1,8 +1,9 @@
 //! Removes debug information and whatever the entry point does not use.
 
-use shaderlens_ir::{Id, Module, Operand, Origin, Section};
+use shaderlens_ir::{Id, Operand, Origin, Section};
 use shaderlens_opt::{Editor, Inspect, change, remove_uncalled_functions};
-use spirv::{ExecutionModel, Op};
+use spirv::ExecutionModel::{Fragment, GLCompute, Vertex};
+use spirv::Op;
 
 use crate::support::builder::Builder;
 use crate::support::query::Query;
@@ -11,9 +12,11 @@ use crate::support::sweep::sweep;
 /// Leaves only the code and the declarations that the entry point needs.
 pub fn remove_unused_declarations(editor: &mut Editor<'_>) {
     let main = editor.entry_functions().next();
-    if let Some((main, message)) = main.zip(refusal(editor)) {
-        let span = editor[main].span;
-        editor.diagnostics.error(span, message);
+    let has_counterpart = matches!(editor.model(), Some(Vertex | Fragment | GLCompute));
+    if let Some(span) = main.filter(|_| !has_counterpart).map(|main| editor[main].span) {
+        editor
+            .diagnostics
+            .error(span, "only vertex, fragment and compute shaders can be written in WGSL, MSL or HLSL");
         return;
     }
     remove_debug_information(editor);
@@ -40,17 +43,6 @@ pub fn remove_unused_declarations(editor: &mut Editor<'_>) {
     }
     if !others.is_empty() {
         change!(editor, Section::Globals.id(), "removed unused types and constants ({})", others.len());
-    }
-}
-
-/// Why no later pass should try.
-fn refusal(module: &Module) -> Option<&'static str> {
-    match module.model()? {
-        _ if module.is_opaque() => {
-            Some("this module has instructions that cannot be translated, since they are not known")
-        }
-        ExecutionModel::Vertex | ExecutionModel::Fragment | ExecutionModel::GLCompute => None,
-        _ => Some("only vertex, fragment and compute shaders can be written in WGSL, MSL or HLSL"),
     }
 }
 
