@@ -95,7 +95,6 @@ fn lint() -> Result<()> {
 fn test_rust() -> Result<()> {
     install::judges()?;
     // The benchmark has no tests, so it is not built.
-    cargo().args(["test", "--workspace", "--exclude", "shaderlens-bench", "--no-fail-fast"]).run()
     let tests = ["test", "--workspace", "--exclude", "shaderlens-bench", "--no-fail-fast"];
     cargo().args(tests).env("CHROMIUM", install::chromium()?).run()
 }
