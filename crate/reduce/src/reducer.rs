@@ -10,8 +10,7 @@ use crate::search::{Attempt, Cursor, Search};
 use crate::study::Study;
 use crate::{Candidate, module, text};
 
-/// How often the original is tested, and how often the result is again. A test that differs among those is flaky.
-const OPENING_TESTS: u32 = 2;
+/// How often the result is tested again. A test that then fails is flaky.
 const CLOSING_TESTS: u32 = 3;
 
 /// The edits that one call tries, so that it returns soon even if none gives a candidate.
@@ -61,17 +60,16 @@ impl fmt::Display for Stop {
             Self::Budget => "the budget is used up",
             Self::Interrupted => "it was interrupted",
             Self::DoesNotHold => "the test does not hold at the start",
-            Self::Flaky => "the test is flaky: it held for a program, and then failed for the same one",
+            Self::Flaky => "the test is flaky: it gave two verdicts on one program",
         })
     }
 }
 
 #[derive(Clone, Copy)]
 enum State {
-    /// The original is being tested, and has held and failed so often.
+    /// The original is being tested. It gets a second chance, which tells a flaky test from a wrong one.
     Opening {
-        held: u32,
-        failed: u32,
+        has_failed: bool,
     },
     Searching,
     /// The result is being tested again, and has held so often.
@@ -105,7 +103,7 @@ impl Reducer {
     /// Starts on a program, which must hold the files that it includes.
     pub fn new(original: impl Into<Candidate>, settings: Settings) -> Self {
         let best = Study::original(original.into(), &settings);
-        let state = State::Opening { held: 0, failed: 0 };
+        let state = State::Opening { has_failed: false };
         let (search, pending, failed) = Default::default();
         Self { settings, state, best, search, pending, failed, tests: 0 }
     }
@@ -156,12 +154,9 @@ impl Reducer {
         let mut is_better = false;
         self.state = match self.state {
             State::Stopped(_) => return false,
-            State::Opening { held, failed } => match (held + u32::from(holds), failed + u32::from(!holds)) {
-                (OPENING_TESTS, _) => State::Searching,
-                (_, OPENING_TESTS) => State::Stopped(Stop::DoesNotHold),
-                (1.., 1..) => State::Stopped(Stop::Flaky),
-                (held, failed) => State::Opening { held, failed },
-            },
+            State::Opening { has_failed: false } if holds => State::Searching,
+            State::Opening { has_failed: false } => State::Opening { has_failed: true },
+            State::Opening { .. } => State::Stopped(if holds { Stop::Flaky } else { Stop::DoesNotHold }),
             State::Searching => {
                 let Some(tested) = self.pending.pop_front() else { return false };
                 is_better = holds;

@@ -76,6 +76,10 @@ impl Search {
             *cursor = cursor.after_round();
             return Attempt::Nothing;
         };
+        if strategy.is_last_resort && cursor.has_progressed && cursor.chunk.is_none() {
+            cursor.strategy += 1;
+            return Attempt::Nothing;
+        }
         let edits = self.edits.get_or_insert_with(|| strategy.list(best, settings, phase));
         let count = edits.count;
         let is_whole = strategy.is_chunked && !(cursor.is_later_round && count <= FEW);

@@ -93,6 +93,7 @@ impl Edits {
 enum Kind {
     Print,
     Stages,
+    Tidying,
     Tree(tree::List, Unused),
     Module(module::List, Unused),
     /// On the tokens of GLSL, or of a language like it.
@@ -107,15 +108,21 @@ pub(crate) struct Strategy {
     kind: Kind,
     /// Whether its edits go together. Otherwise some are alternatives, and each is tried alone.
     pub is_chunked: bool,
+    /// Whether it waits for a round in which those before it find nothing, since it would stand in their way.
+    pub is_last_resort: bool,
     pub gain: Gain,
 }
 
 const fn chunked(activity: &'static str, kind: Kind) -> Strategy {
-    Strategy { activity, kind, is_chunked: true, gain: Gain::Smaller }
+    Strategy { activity, kind, is_chunked: true, is_last_resort: false, gain: Gain::Smaller }
 }
 
 const fn singly(activity: &'static str, kind: Kind) -> Strategy {
     Strategy { is_chunked: false, ..chunked(activity, kind) }
+}
+
+const fn last_resort(strategy: Strategy) -> Strategy {
+    Strategy { is_last_resort: true, ..strategy }
 }
 
 const fn tree(list: tree::List) -> Kind {
@@ -123,7 +130,7 @@ const fn tree(list: tree::List) -> Kind {
 }
 
 const fn module(list: module::List) -> Kind {
-    Kind::Module(list, Unused::Removed)
+    Kind::Module(list, Unused::Computed)
 }
 
 const STRATEGIES: &[Strategy] = &[
@@ -149,30 +156,33 @@ const STRATEGIES: &[Strategy] = &[
     singly("removing results", tree(function::remove_results)),
     singly("shrinking types", tree(types::narrow_variables)),
     singly("shrinking types", tree(types::narrow_everywhere)),
-    singly("merging variables", tree(variable::merge)),
+    last_resort(singly("merging variables", tree(variable::merge))),
     // The test may be about a declaration, and not about its last use.
-    singly("removing last uses", Kind::Tree(statement::remove_any, Unused::Kept)),
-    singly("removing last uses", Kind::Tree(expression::simplify, Unused::Kept)),
+    last_resort(singly("removing last uses", Kind::Tree(statement::remove_any, Unused::Kept))),
+    last_resort(singly("removing last uses", Kind::Tree(expression::simplify, Unused::Kept))),
     chunked("removing debug information", module(debug::remove_information)),
     singly("removing entry points", module(globals::remove_entry_points)),
     chunked("removing what is unused", module(globals::release_unused)),
-    chunked("removing names and decorations", module(debug::remove_annotations)),
-    chunked("removing instructions", module(code::remove_effects)),
+    chunked("removing instructions", module(code::remove)),
+    singly("removing what is unused", Kind::Tidying),
+    singly("optimising", module(code::optimize)),
     chunked("removing branches and loops", module(flow::skip_constructs)),
-    chunked("replacing values by constants", module(code::replace_by_zero)),
     singly("unwrapping branches and loops", module(flow::unwrap)),
     chunked("joining blocks", module(flow::join_blocks)),
-    chunked("replacing values by constants", module(code::replace_by_one)),
-    singly("optimising", module(code::optimize)),
-    singly("replacing values by others", module(code::hoist)),
+    chunked("removing names and decorations", module(debug::remove_annotations)),
+    singly("removing images", module(code::undefine_handles)),
     chunked("removing parameters", module(globals::remove_parameters)),
     chunked("removing members", module(globals::remove_members)),
     chunked("removing initialisers", module(globals::remove_initializers)),
-    chunked("simplifying constants", module(code::simplify_operands)),
     chunked("removing capabilities", module(globals::remove_capabilities)),
-    chunked("removing last uses", Kind::Module(code::remove_effects, Unused::Computed)),
-    chunked("removing last uses", Kind::Module(code::replace_by_zero, Unused::Computed)),
-    chunked("removing last uses", Kind::Module(code::remove_effects, Unused::Kept)),
+    last_resort(chunked(
+        "replacing values by constants",
+        Kind::Module(code::replace_by_one, Unused::Removed),
+    )),
+    last_resort(singly("replacing values by others", Kind::Module(code::hoist, Unused::Removed))),
+    last_resort(chunked("simplifying constants", module(code::simplify_operands))),
+    last_resort(singly("emptying branches", module(flow::empty_selections))),
+    last_resort(chunked("removing last uses", Kind::Module(code::remove, Unused::Kept))),
     chunked("removing instructions", Kind::Words),
     chunked("removing comments", Kind::Tokens(structure::remove_comments)),
     singly("inlining included files", Kind::Tokens(directive::inline_includes)),
@@ -186,7 +196,7 @@ const STRATEGIES: &[Strategy] = &[
     chunked("removing lines", Kind::Lines),
     singly("expanding macros", Kind::Tokens(directive::expand_macros)),
     singly("simplifying brackets", Kind::Tokens(structure::simplify_groups)),
-    singly("removing tokens", Kind::Tokens(structure::remove_tokens)),
+    last_resort(singly("removing tokens", Kind::Tokens(structure::remove_tokens))),
     chunked("removing white space", Kind::Tokens(structure::tidy)),
 ];
 
@@ -201,7 +211,12 @@ impl Strategy {
         let has_tokens = best.language != SourceLanguage::Spirv;
         match self.kind {
             Kind::Print if phase == Phase::Valid && !is_printed => {
-                Edits::new(vec![()], |study, _| tree::print(study).or_else(|| module::print(study)))
+                Edits::new(vec![module::FIRST_TIDYING, &[]], |study, lists| {
+                    tree::print(study).or_else(|| module::print(study, lists[0]))
+                })
+            }
+            Kind::Tidying if is_printed => {
+                Edits::new(vec![module::LATER_TIDYING], |study, lists| module::print(study, lists[0]))
             }
             Kind::Stages if settings.drops_stages => stages(best),
             Kind::Tree(list, unused) if is_printed => tree::edits(best, settings, list, unused),

@@ -7,7 +7,7 @@ use shaderlens_ir::Module;
 
 use crate::behaviour::{Behaviour, endless_loops};
 use crate::strategy::Phase;
-use crate::{Candidate, Settings, text};
+use crate::{Candidate, Settings, module, text};
 
 /// What the search makes smaller.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,6 +89,8 @@ impl Study {
         }
         next.observe(settings, self.behaviour.as_ref());
         let is_defined = match (&self.behaviour, &next.behaviour) {
+            // The test cannot be about results that there are not.
+            _ if !next.read.is_empty() && next.read.iter().all(|(_, module)| module::is_mute(module)) => true,
             (Some(old), new) => new.as_ref().is_some_and(|new| new.is_as_defined_as(old)),
             // Where the interpreter cannot tell, the warnings know of reads before writes and of missing returns.
             (None, _) if settings.inputs.is_some() && is_parsed(self) => {

@@ -4,9 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use shaderlens_judges::corpus;
 use shaderlens_judges::foreign::{self, Build};
-use shaderlens_judges::tools;
+use shaderlens_judges::{corpus, glslang, tools};
 
 use crate::{process, table};
 
@@ -21,6 +20,13 @@ const TASKS: [(&str, Build, &str); 8] = [
     ("edges", Build::Optimized, "OpImageWrite"),
     ("lights", Build::Optimized, "OpPhi OpDot"),
     ("lights", Build::Plain, "-O OpFDiv"),
+];
+
+/// A three.js program, whose fragment shader is taken, and the opcodes that must stay.
+const LARGE_TASKS: [(&str, &str); 3] = [
+    ("standard-maps-shadows", "Exp2"),
+    ("standard-maps-shadows", "OpDPdx OpImageSampleDref"),
+    ("standard-maps-shadows", "-O Reflect"),
 ];
 
 /// What one reducer did.
@@ -38,22 +44,36 @@ pub fn print() {
     let cases = corpus::own("bench/shaders");
     for (name, build, test) in TASKS {
         let case = cases.iter().find(|case| case.name.ends_with(name)).expect("a shader of that name");
-        let module = tools::bytes(&foreign::modules(case, build).expect("glslang's module")[0]);
-        let folder = tempfile::tempdir().expect("a temporary folder");
-        fs::write(folder.path().join("in.spv"), &module).expect("a temporary file");
-        fs::write(folder.path().join("test.sh"), script(test)).expect("a temporary file");
-        let ours = measure(
-            process::shaderlens().args(["reduce", "in.spv", "-o", "out.spv", "--test", "sh test.sh {}"]),
-            folder.path(),
-        );
-        let theirs = measure(
-            tools::program("spirv-reduce").args(["in.spv", "-o", "out.spv", "--", "/bin/sh", "test.sh"]),
-            folder.path(),
-        );
-        let counts = [module.len() as u64, ours.bytes, theirs.bytes, ours.tests, theirs.tests];
-        let cells = [&counts.map(|count| count.to_string())[..], &table::comparison(ours.time, theirs.time)];
-        table::row(&format!("{name}, {build:?}: {test}"), &cells.concat());
+        let module = &foreign::modules(case, build).expect("glslang's module")[0];
+        compare(&format!("{name}, {build:?}"), &tools::bytes(module), test);
     }
+    let programs = corpus::threejs();
+    for (name, test) in LARGE_TASKS {
+        if let Some(shader) =
+            programs.iter().find(|case| case.name.ends_with(name)).and_then(|case| case.shaders.last())
+        {
+            let module =
+                &glslang::compile_relaxed(&[glslang::edit_threejs(shader)]).expect("glslang's module")[0];
+            compare(name, &tools::bytes(module), test);
+        }
+    }
+}
+
+fn compare(name: &str, module: &[u8], test: &str) {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    fs::write(folder.path().join("in.spv"), module).expect("a temporary file");
+    fs::write(folder.path().join("test.sh"), script(test)).expect("a temporary file");
+    let ours = measure(
+        process::shaderlens().args(["reduce", "in.spv", "-o", "out.spv", "--test", "sh test.sh {}"]),
+        folder.path(),
+    );
+    let theirs = measure(
+        tools::program("spirv-reduce").args(["in.spv", "-o", "out.spv", "--", "/bin/sh", "test.sh"]),
+        folder.path(),
+    );
+    let counts = [module.len() as u64, ours.bytes, theirs.bytes, ours.tests, theirs.tests];
+    let cells = [&counts.map(|count| count.to_string())[..], &table::comparison(ours.time, theirs.time)];
+    table::row(&format!("{name}: {test}"), &cells.concat());
 }
 
 /// The test, which also adds a byte to the file `calls`.

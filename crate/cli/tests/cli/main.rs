@@ -6,6 +6,7 @@ mod links;
 mod messages;
 mod output;
 mod passes;
+mod reduce;
 mod run;
 
 use std::io::Write;

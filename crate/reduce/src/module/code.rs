@@ -15,18 +15,38 @@ const HOISTED: usize = 3;
 /// The earlier values of its type that are tried in the place of one instruction.
 const EARLIER: usize = 2;
 
-/// Offers to remove the stores, calls and other instructions whose result nothing uses.
-pub fn remove_effects(module: &Module, offers: &mut Offers) {
+/// Offers to remove any instruction. Null stands for its value, or else it goes with its last use.
+pub fn remove(module: &Module, offers: &mut Offers) {
     let used = used(module);
-    let is_free = |&id: &Id| {
-        !used.get(id)
-            && !module[id].is_terminator()
-            && !matches!(module[id].op, Op::SelectionMerge | Op::LoopMerge)
-    };
-    code_backwards(module)
-        .into_iter()
-        .filter(is_free)
-        .for_each(|id| offers.offer(move |draft| draft.remove(id)));
+    for id in code_backwards(module).into_iter().filter(|&id| !is_flow(module, id)) {
+        if used.get(id) {
+            offers.offer(move |draft| match draft.null_like(id) {
+                Some(null) => draft.replace(id, null),
+                None => draft.release(id),
+            });
+        } else {
+            offers.offer(move |draft| draft.remove(id));
+        }
+    }
+}
+
+/// Whether `id` only says where to go next.
+pub fn is_flow(module: &Module, id: Id) -> bool {
+    module[id].is_terminator() || matches!(module[id].op, Op::SelectionMerge | Op::LoopMerge)
+}
+
+/// Offers to make the images and samplers undefined, all at once, which frees their variables.
+pub fn undefine_handles(module: &Module, offers: &mut Offers) {
+    let is_handle = |ty: Id| matches!(module[ty].op, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage);
+    let mut handles = code_backwards(module);
+    handles.retain(|&id| module[id].op == Op::Load && module[id].ty.is_some_and(is_handle));
+    offers.offer(move |draft| {
+        for &id in &handles {
+            let ty = draft[id].ty;
+            let undefined = draft.intern(Op::Undef, ty, &[]);
+            draft.replace(id, undefined);
+        }
+    });
 }
 
 /// The results in blocks that something uses, and that a constant could stand for. The last comes first.
@@ -35,12 +55,6 @@ fn values(module: &Module) -> Vec<Id> {
     let mut values = code_backwards(module);
     values.retain(|&id| used.get(id) && module[id].ty.is_some_and(|ty| nullable.get(ty)));
     values
-}
-
-pub fn replace_by_zero(module: &Module, offers: &mut Offers) {
-    for id in values(module) {
-        offers.offer(move |draft| draft.null_like(id).into_iter().for_each(|null| draft.replace(id, null)));
-    }
 }
 
 /// Zero is outside the domain of much, and hides much else.

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use shaderlens_ir::spirv::{Decoration, Op};
+use shaderlens_ir::spirv::{Decoration, ExecutionMode, Op};
 use shaderlens_ir::{Id, Module, Operand, Section};
 use shaderlens_opt::{Table, can_be_constant, update_entry_points};
 
@@ -13,6 +13,7 @@ pub struct Draft {
     module: Module,
     /// What stays although nothing uses it, since nothing did before and no edit has released it.
     is_kept: Table<bool>,
+    is_released: Table<bool>,
     replacements: Table<Option<Id>>,
     nullable: Table<bool>,
     /// Whether the edges between blocks have changed.
@@ -56,6 +57,7 @@ impl Draft {
         Self {
             module: module.clone(),
             is_kept,
+            is_released: Table::default(),
             replacements: Table::default(),
             nullable,
             needs_repair: false,
@@ -65,6 +67,7 @@ impl Draft {
     /// Lets `id` go unless something uses it.
     pub fn release(&mut self, id: Id) {
         self.is_kept.set(id, false);
+        self.is_released.set(id, true);
     }
 
     /// Removes `old`, and has its uses take `new`.
@@ -113,17 +116,23 @@ impl Draft {
 
     fn remove_unused(&mut self, also_code: bool) {
         let module = &self.module;
+        let sizes =
+            [ExecutionMode::LocalSize, ExecutionMode::LocalSizeId].map(|mode| Some(Operand::from(mode)));
+        let modes = module.section(Section::ExecutionModes);
+        let has_size = modes.filter(|&mode| sizes.contains(&module.operands(mode).get(1).copied())).count()
+            == module.section(Section::EntryPoints).count();
         let is_root = |&id: &Id| {
             let is_code = module.parent(id).is_some_and(|parent| module[parent].op == Op::Label);
-            // Such a constant gives the size of a workgroup.
-            let is_size =
-                module[id].op.is_constant() && module.decoration(id, None, Decoration::BuiltIn).is_some();
+            // Such a constant gives the size of a workgroup, unless a mode does.
+            let is_size = !has_size
+                && module[id].op.is_constant()
+                && module.decoration(id, None, Decoration::BuiltIn).is_some();
             let is_effect = is_code && module[id].ty.is_none_or(|ty| module[ty].op == Op::TypeVoid);
             self.is_kept.get(id)
                 || is_effect
                 || is_size
                 || matches!(module[id].op, Op::Label | Op::FunctionParameter)
-                || is_code && !also_code && module[id].op != Op::Variable
+                || is_code && !also_code && module[id].op != Op::Variable && !self.is_released.get(id)
         };
         let outer = Section::ALL.into_iter().flat_map(|section| module.section(section));
         let (mut pending, mut is_live) = (outer.filter(is_root).collect::<Vec<_>>(), Table::default());

@@ -1,21 +1,21 @@
 //! Removing and unwrapping selections and loops, and joining blocks.
 
 use shaderlens_ir::spirv::Op;
-use shaderlens_ir::{Block, Flow, Id, Module, Operand};
+use shaderlens_ir::{Block, BlockId, Flow, Id, Module, Operand};
 use shaderlens_opt::Inspect;
 use shaderlens_opt::branches::{drop_merge, jump, redirect};
 
+use super::code::is_flow;
 use super::{Draft, Offers, code_backwards};
 
 /// The headers that can be reached, the last first, each before those inside it.
-fn headers(flow: &Flow) -> Vec<Block> {
+fn headers(flow: &Flow) -> Vec<BlockId> {
     let (mut ordered, mut inner) = (Vec::new(), Vec::new());
-    for block in
-        flow.blocks().rev().map(|block| flow[block]).filter(|it| it.is_reachable && it.merge.is_some())
+    for block in flow.blocks().rev().filter(|&block| flow[block].is_reachable && flow[block].merge.is_some())
     {
         inner.push(block);
-        if block.depth == 0 {
-            inner.sort_by_key(|block| block.depth);
+        if flow[block].depth == 0 {
+            inner.sort_by_key(|&block| flow[block].depth);
             ordered.append(&mut inner);
         }
     }
@@ -24,10 +24,39 @@ fn headers(flow: &Flow) -> Vec<Block> {
 
 /// Offers to go from a header straight to its merge block.
 pub fn skip_constructs(module: &Module, offers: &mut Offers) {
+    skip(module, offers, false);
+}
+
+pub fn skip_empty_constructs(module: &Module, offers: &mut Offers) {
+    skip(module, offers, true);
+}
+
+fn skip(module: &Module, offers: &mut Offers, if_empty: bool) {
     let flow = Flow::new(module);
-    for Block { label, merge, .. } in headers(&flow) {
-        let Some(merge) = merge.map(|merge| flow[merge].label) else { continue };
-        offers.offer(move |draft| go_to(draft, label, merge));
+    for header in headers(&flow) {
+        let Block { label, merge: Some(merge), .. } = flow[header] else { continue };
+        let mut inside = flow.construct(header).skip(1).flat_map(|block| module.children(flow[block].label));
+        if !if_empty || inside.all(|id| is_flow(module, id)) {
+            let merge = flow[merge].label;
+            offers.offer(move |draft| go_to(draft, label, merge));
+        }
+    }
+}
+
+/// Offers to have both arms of a selection be its merge block, which SPIR-V allows before 1.6.
+pub fn empty_selections(module: &Module, offers: &mut Offers) {
+    let flow = Flow::new(module);
+    for header in headers(&flow).into_iter().filter(|_| module.version.0 < 6) {
+        let Block { label, merge: Some(merge), continue_target: None, is_switch: false, .. } = flow[header]
+        else {
+            continue;
+        };
+        let (branch, merge) = (module.terminator(label), flow[merge].label);
+        let operands = [module.operands(branch)[0], merge.into(), merge.into()];
+        offers.offer(move |draft| {
+            go_to(draft, label, merge);
+            draft.define(branch, Op::BranchConditional, None, &operands);
+        });
     }
 }
 
@@ -80,14 +109,16 @@ fn run_once(draft: &mut Draft, inside: &[Id], merge: Id) {
 /// Offers to move a block into the only one that leads to it.
 pub fn join_blocks(module: &Module, offers: &mut Offers) {
     let flow = Flow::new(module);
-    for block in flow.blocks().rev().filter(|&block| flow[block].is_reachable && flow[block].merge.is_none())
-    {
+    for block in flow.blocks().rev().filter(|&block| flow[block].is_reachable) {
         let branch = module.terminator(flow[block].label);
         let (&[next], Op::Branch) = (flow.successors(block), module[branch].op) else { continue };
         let Block { label: follower, named_by: None, continue_target: None, .. } = flow[next] else {
             continue;
         };
-        if flow.predecessors(next).len() == 1 {
+        // A block has one merge instruction at most, and that of a loop stands before a branch.
+        let fits =
+            flow[block].merge.is_none() || flow[next].merge.is_none() && !flow.successors(next).is_empty();
+        if fits && flow.predecessors(next).len() == 1 {
             offers.offer(move |draft| join(draft, branch, follower));
         }
     }
@@ -95,6 +126,10 @@ pub fn join_blocks(module: &Module, offers: &mut Offers) {
 
 fn join(draft: &mut Draft, branch: Id, follower: Id) {
     let Some(label) = draft.parent(branch) else { return };
+    let loop_merge = draft.merge_instruction(label);
+    if loop_merge.is_some() && draft.merge_instruction(follower).is_some() {
+        return;
+    }
     draft.remove(branch);
     while let Some(id) = draft.first(follower) {
         draft.remove(id);
@@ -102,6 +137,11 @@ fn join(draft: &mut Draft, branch: Id, follower: Id) {
             Some(value) => draft.replace(id, value),
             None => draft.append(label, id),
         }
+    }
+    if let Some(instruction) = loop_merge {
+        draft.remove(instruction);
+        let before_end = draft.previous(draft.terminator(label));
+        draft.insert(label, before_end, instruction);
     }
     draft.replace(follower, label);
 }

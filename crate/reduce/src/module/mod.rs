@@ -8,7 +8,8 @@ pub mod globals;
 pub mod words;
 
 use shaderlens_driver::File;
-use shaderlens_ir::{Id, Module, Section};
+use shaderlens_ir::spirv::{Op, StorageClass};
+use shaderlens_ir::{Id, Module, Operand, Section};
 
 use crate::Candidate;
 use crate::strategy::{Edits, Unused};
@@ -49,14 +50,38 @@ pub(crate) fn edits(study: &Study, list: List, unused: Unused) -> Edits {
     })
 }
 
-/// The program as its modules are written, unless one holds words that may be ids.
-pub(crate) fn print(study: &Study) -> Option<Candidate> {
+/// What is seldom part of a fault, before the code is reduced and after. One test covers all of a list.
+pub const FIRST_TIDYING: &[List] =
+    &[debug::remove_information, debug::remove_annotations, globals::release_unused];
+pub const LATER_TIDYING: &[List] = &[
+    flow::skip_empty_constructs,
+    flow::join_blocks,
+    globals::remove_members,
+    globals::release_unused,
+    globals::remove_capabilities,
+];
+
+/// The program after every edit of each of `lists` in turn, unless a module holds words that may be ids.
+pub(crate) fn print(study: &Study, lists: &[List]) -> Option<Candidate> {
     let mut files = study.candidate.request.files.clone();
-    let is_known = !study.read.is_empty() && study.read.iter().all(|(_, module)| !module.is_opaque());
-    is_known.then(|| {
-        study.read.iter().for_each(|(file, module)| write(module, &mut files[*file]));
-        study.candidate.with_files(files)
-    })
+    for (file, module) in &study.read {
+        let mut module = Some(module).filter(|module| !module.is_opaque())?.clone();
+        for list in lists {
+            let (mut offers, mut draft) = (Offers { file: *file, edits: Vec::new() }, Draft::new(&module));
+            list(&module, &mut offers);
+            offers.edits.iter().for_each(|(_, apply)| apply(&mut draft));
+            module = draft.finish(Unused::Computed).unwrap_or(module);
+        }
+        write(&module, &mut files[*file]);
+    }
+    (!study.read.is_empty()).then(|| study.candidate.with_files(files))
+}
+
+/// Whether a module is left with no variable through which it could give a result.
+pub fn is_mute(module: &Module) -> bool {
+    use StorageClass::{Input, Private};
+    let mut variables = module.section(Section::Globals).filter(|&id| module[id].op == Op::Variable);
+    variables.all(|id| matches!(module.operands(id), [Operand::StorageClass(Input | Private), ..]))
 }
 
 /// A binary stays one, and a text stays one.

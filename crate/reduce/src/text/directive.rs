@@ -13,6 +13,11 @@ fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
+pub fn has_version(text: &str) -> bool {
+    text.starts_with("#version")
+        || Lexed::new(text).directives.iter().any(|directive| word_of(directive) == "version")
+}
+
 /// The path that a directive includes, if it does. It is empty if a macro gives it.
 fn included_path<'a>(lexed: &Lexed<'a>, directive: &[Token<'a>]) -> Option<&'a str> {
     let line = &lexed.text()[range_of(directive)];

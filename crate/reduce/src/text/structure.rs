@@ -144,7 +144,12 @@ pub fn simplify_groups(source: &Source<'_>) -> Vec<Edit> {
         if let (Some(brace), [.., last]) = (at("{"), tokens)
             && last.text == "}"
         {
-            edits.push(vec![source.removal(range_of(&tokens[..=brace])), source.removal(last.range())]);
+            edits.push(unwrap(source, tokens, brace));
+            edits.extend(
+                at("(")
+                    .filter(|open| (2..brace).contains(open))
+                    .map(|open| make_void(source, tokens, open - 1)),
+            );
         } else if let Some(equal) = at("=").filter(|equal| equal + 2 < tokens.len() && at("{").is_none()) {
             let value = range_of(&tokens[equal + 1..tokens.len() - 1]);
             let typed = format!("{}(1)", tokens[equal.saturating_sub(2)].text);
@@ -156,6 +161,28 @@ pub fn simplify_groups(source: &Source<'_>) -> Vec<Edit> {
         groups(tokens).iter().for_each(|marks| simplify_group(source, tokens, marks, &mut edits));
     }
     edits
+}
+
+/// Leaves of a unit what is in the braces that open at `brace`, without labels and jumps, which may have no meaning
+/// outside them.
+fn unwrap(source: &Source<'_>, tokens: &[Token<'_>], brace: usize) -> Edit {
+    let mut edit =
+        vec![source.removal(range_of(&tokens[..=brace])), source.removal(tokens[tokens.len() - 1].range())];
+    for (start, token) in tokens.iter().enumerate().filter(|_| tokens[0].text != "if") {
+        if let "case" | "default" | "break" | "continue" = token.text
+            && let Some(length) = tokens[start..].iter().position(|end| matches!(end.text, ":" | ";"))
+        {
+            edit.push(source.removal(range_of(&tokens[start..=start + length])));
+        }
+    }
+    edit
+}
+
+/// Has the function whose name is at `name` compute what it returned, and return nothing.
+fn make_void(source: &Source<'_>, tokens: &[Token<'_>], name: usize) -> Edit {
+    let returns =
+        tokens.iter().filter(|token| token.text == "return").map(|token| source.removal(token.range()));
+    returns.chain([source.replacement(range_of(&tokens[..name]), "void")]).collect()
 }
 
 fn simplify_group(source: &Source<'_>, tokens: &[Token<'_>], marks: &[usize], edits: &mut Vec<Edit>) {
@@ -184,7 +211,11 @@ pub fn remove_tokens(source: &Source<'_>) -> Vec<Edit> {
     let mut edits = Vec::new();
     for tokens in runs(source.lexed) {
         for (last, token) in tokens.iter().enumerate().rev() {
-            let firsts = (last + 1).saturating_sub(WINDOW)..=last;
+            // Halves of two statements make one that nobody can read.
+            let is_in_unit =
+                |first: &usize| *first == last || !matches!(tokens[*first].text, ";" | "{" | "}");
+            let firsts =
+                (0..=last).rev().take(if token.text == ";" { 1 } else { WINDOW }).take_while(is_in_unit);
             edits.extend(firsts.map(|first| vec![source.removal(range_of(&tokens[first..=last]))]));
             if token.shape == Shape::Number || token.shape == Shape::Name && !is_language_word(token.text) {
                 edits.extend(CONSTANTS.map(|text| vec![source.replacement(token.range(), text)]));

@@ -50,6 +50,7 @@ impl<'a> Lexed<'a> {
                     (starts_line, is_in_directive) = (true, false);
                     1
                 }
+                [0xef, 0xbb, 0xbf, ..] if start == 0 => '\u{feff}'.len_utf8(),
                 [first, ..] if first.is_ascii_whitespace() => 1,
                 _ => {
                     let (shape, length) = first_token(&text[start..]);

@@ -73,7 +73,7 @@ pub(crate) fn edits(study: &Study, settings: &Settings, list: List, unused: Unus
             if own.peek().is_some() {
                 let mut draft = Draft::new(ast);
                 own.for_each(|edit| (edit.apply)(&mut draft));
-                files[file].text = text_of(draft.finish(unused)).into();
+                files[file].text = text_of(study, file, draft.finish(unused)).into();
             }
         }
         Some(study.candidate.with_files(files))
@@ -85,16 +85,24 @@ pub(crate) fn print(study: &Study) -> Option<Candidate> {
     let mut trees: Vec<_> = study.trees().collect();
     trees.sort_by_key(|&(file, _)| file);
     let file = |(file, ast): (usize, &Ast)| File {
-        text: text_of(ast.clone()).into(),
+        text: text_of(study, file, ast.clone()).into(),
         ..study.candidate.request.files[file].clone()
     };
     (!trees.is_empty()).then(|| study.candidate.with_files(trees.into_iter().map(file).collect()))
 }
 
 /// Without the sources, none of the user's blank lines or line breaks are kept.
-fn text_of(mut ast: Ast) -> String {
+fn text_of(study: &Study, file: usize, mut ast: Ast) -> String {
     ast.comments.clear();
-    shaderlens_print::glsl(&ast, &Sources::default(), &Default::default()).text
+    let text = shaderlens_print::glsl(&ast, &Sources::default(), &Default::default()).text;
+    // Compilers differ in what they take a shader without a version for, so one stays without.
+    let mut shaders = study.compilation.iter().flat_map(|compilation| &compilation.shaders);
+    let needs_version = shaders.any(|shader| shader.is_shadertoy)
+        || crate::text::directive::has_version(&study.candidate.request.files[file].text);
+    match text.split_once('\n') {
+        Some((_, rest)) if !needs_version => rest.trim_start().to_owned(),
+        _ => text,
+    }
 }
 
 /// Every statement, from the end of the shader to its start, each before those inside it. What comes later uses what

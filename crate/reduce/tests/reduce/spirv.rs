@@ -1,0 +1,94 @@
+//! What is left of SPIR-V. The suite `reducer` puts the candidates before spirv-val.
+
+use insta::assert_snapshot;
+use shaderlens_driver::{Format, Options};
+
+use super::*;
+
+fn module() -> Vec<u8> {
+    let options = Options { format: Some(Format::Spirv), debug: true, ..Options::default() };
+    compile(&Request { options, ..program(&[("a.frag", SHADER)]) }).unwrap().shaders[0].spirv_bytes().unwrap()
+}
+
+fn binary(bytes: Vec<u8>) -> Request {
+    Request { files: vec![File::spirv("a.spv", bytes)], ..Request::default() }
+}
+
+fn listing(candidate: &Candidate) -> String {
+    shaderlens_read::disassemble(candidate.shaders()[0].1).unwrap()
+}
+
+#[test]
+fn a_binary_stays_one_and_loses_its_names() {
+    let reducer = reduce(binary(module()), defined(), |it| listing(it).contains("Sqrt"));
+    assert_snapshot!(listing(reducer.best()), @r#"
+    ; SPIR-V
+    ; Version: 1.0
+    ; Generator: shaderlens
+                   OpCapability Shader
+    %GLSL_std_450 = OpExtInstImport "GLSL.std.450"
+                   OpMemoryModel Logical GLSL450
+                   OpEntryPoint Fragment %2 "main"
+                   OpExecutionMode %2 OriginUpperLeft
+           %void = OpTypeVoid
+        %fn_void = OpTypeFunction %void
+          %float = OpTypeFloat 32
+     %float_null = OpConstantNull %float
+
+              %2 = OpFunction %void None %fn_void
+              %7 = OpLabel
+              %8 = OpExtInst %float %GLSL_std_450 Sqrt %float_null
+                   OpReturn
+                   OpFunctionEnd
+    "#);
+    assert_eq!(reducer.private_words(), [""; 0]);
+}
+
+#[test]
+fn a_text_stays_one() {
+    let original = shaderlens_read::disassemble(&module()).unwrap();
+    assert_snapshot!(keeping(&[("a.spvasm", &original)], &["OpLoopMerge", "OpAccessChain", "Uniform"], defined()), @r#"
+    ; SPIR-V
+    ; Version: 1.0
+    ; Generator: shaderlens
+                   OpCapability Shader
+                   OpMemoryModel Logical GLSL450
+                   OpEntryPoint Fragment %113 "main"
+                   OpExecutionMode %113 OriginUpperLeft
+                   OpDecorate %struct Block
+                   OpMemberDecorate %struct 0 Offset 128
+                   OpDecorate %128 DescriptorSet 0
+                   OpDecorate %128 Binding 0
+           %void = OpTypeVoid
+        %fn_void = OpTypeFunction %void
+          %float = OpTypeFloat 32
+         %struct = OpTypeStruct %float
+    %ptr_Uniform_struct = OpTypePointer Uniform %struct
+            %128 = OpVariable %ptr_Uniform_struct Uniform
+            %int = OpTypeInt 32 1
+    %ptr_Uniform_float = OpTypePointer Uniform %float
+          %int_0 = OpConstant %int 0
+
+            %113 = OpFunction %void None %fn_void
+             %46 = OpLabel
+                   OpBranch %49
+             %49 = OpLabel
+                   OpLoopMerge %50 %51 None
+                   OpBranch %50
+             %51 = OpLabel
+                   OpBranch %49
+             %50 = OpLabel
+             %89 = OpAccessChain %ptr_Uniform_float %128 %int_0
+                   OpReturn
+                   OpFunctionEnd
+    "#);
+}
+
+#[test]
+fn a_binary_that_cannot_be_read_loses_instructions() {
+    // An `OpIAdd` of one word.
+    const DAMAGE: [u8; 4] = [128, 0, 1, 0];
+    let original = [&module()[..], &DAMAGE].concat();
+    let reducer = reduce(binary(original.clone()), defined(), |it| it.shaders()[0].1.ends_with(&DAMAGE));
+    assert_eq!(reducer.best().shaders()[0].1, [&original[..20], &DAMAGE].concat());
+}
