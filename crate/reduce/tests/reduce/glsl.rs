@@ -157,12 +157,9 @@ fn inlines_included_files_or_reduces_them() {
 #[test]
 fn reduces_a_shader_with_an_error() {
     let wrong = SHADER.replace("light.reach", "light.rich");
-    let test = Test::Error("`rich`".into());
+    let test = Test::Error("member `rich`".into());
     let reducer = reduce(program(&[("a.frag", &wrong)]), Settings::default(), |it| test.holds(&it.request));
-    assert_snapshot!(text(reducer.best()), @r#"
-    #version 300 es
-    rich
-    "#);
+    assert_snapshot!(text(reducer.best()), @"");
 }
 
 #[test]
