@@ -175,6 +175,9 @@ const STRATEGIES: &[Strategy] = &[
     chunked("removing members", module(globals::remove_members)),
     chunked("removing initialisers", module(globals::remove_initializers)),
     chunked("removing capabilities", module(globals::remove_capabilities)),
+    // Where the test needs live code, an edit may pay only together with what it leaves unused.
+    last_resort(singly("optimising", Kind::Module(code::optimize, Unused::Removed))),
+    last_resort(singly("removing instructions", Kind::Module(code::remove, Unused::Removed))),
     last_resort(chunked(
         "replacing values by constants",
         Kind::Module(code::replace_by_one, Unused::Removed),

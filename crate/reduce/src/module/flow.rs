@@ -79,7 +79,10 @@ pub fn unwrap(module: &Module, offers: &mut Offers) {
         let Block { label, merge, continue_target, .. } = flow[block];
         if let (Some(merge), Some(_)) = (merge.map(|merge| flow[merge].label), continue_target) {
             let inside: Vec<_> = flow.construct(block).map(|inner| flow[inner].label).collect();
-            offers.offer(move |draft| run_once(draft, &inside, merge));
+            offers.offer(move |draft| {
+                pass_on_last_values(draft, &inside);
+                run_once(draft, &inside, merge);
+            });
             continue;
         }
         let is_choice = module[module.terminator(label)].op != Op::Branch;
@@ -88,6 +91,18 @@ pub fn unwrap(module: &Module, offers: &mut Offers) {
             if merge.is_some() || flow[next].named_by.is_some_and(|header| flow[header].merge == Some(next)) {
                 offers.offer(move |draft| go_to(draft, label, target));
             }
+        }
+    }
+}
+
+/// Has the code after a loop take, in the place of each phi of the header, the value that a trip gives it.
+fn pass_on_last_values(draft: &mut Draft, inside: &[Id]) {
+    let mut outside = code_backwards(draft);
+    outside.retain(|&id| draft.parent(id).is_some_and(|label| !inside.contains(&label)));
+    for phi in draft.phis(inside[0]) {
+        let last = draft.incoming(phi).find(|(_, from)| inside.contains(from));
+        if let Some((value, _)) = last {
+            outside.iter().for_each(|&id| redirect(draft, id, phi, value));
         }
     }
 }

@@ -157,9 +157,16 @@ fn inlines_included_files_or_reduces_them() {
 #[test]
 fn reduces_a_shader_with_an_error() {
     let wrong = SHADER.replace("light.reach", "light.rich");
-    let test = Test::Error("member `rich`".into());
+    let test = Test::Error("member called `rich`".into());
     let reducer = reduce(program(&[("a.frag", &wrong)]), Settings::default(), |it| test.holds(&it.request));
-    assert_snapshot!(text(reducer.best()), @"");
+    assert_snapshot!(text(reducer.best()), @r#"
+    #version 300 es
+    precision highp float;
+    struct Light { vec3 tint; };
+    void falloff(Light light) {
+        light.rich;
+    }
+    "#);
 }
 
 #[test]
