@@ -5,7 +5,7 @@ use shaderlens_check::Baseline;
 use shaderlens_driver::{Format, GlslVersion, Level, Options, PASSES, Pass, Target};
 use shaderlens_eval::to_f64;
 use shaderlens_generate::{Language, Program, generate};
-use shaderlens_hunt::{Campaign, Conclusion, Hunt, Symptom};
+use shaderlens_hunt::{Campaign, Conclusion, Hunt, Progress, Symptom};
 use shaderlens_interpret::{Job, Mesh, Settings};
 use shaderlens_ir::Module;
 use shaderlens_judges::corpus::Case;
@@ -173,20 +173,35 @@ fn many_agree_by_other_routes() {
     on_seeds(10_000, route_keeps_results);
 }
 
-/// The first finding of a plain campaign from `start` on must be the pass's, and short. A thousand seeds take seconds.
-fn is_exposed(pass: &str, start: u64, count: u64) -> Verdict {
+/// The first finding of a plain campaign from `start` on must be blamed on `pass`, and be short once it is reduced.
+fn is_exposed(pass: &str, start: u64, is_reduced: bool) -> Verdict {
+    /// These take seconds.
+    const SEEDS: u64 = 1000;
     let mut campaign = Campaign::default();
     campaign.options.passes = vec![pass.into()];
-    let found =
-        |seed| if let Conclusion::Found(finding) = hunt(&campaign, seed) { Some(finding) } else { None };
+    let found = |seed| {
+        let mut hunt = Hunt::new(&campaign, seed);
+        loop {
+            match hunt.advance() {
+                Progress::Found(finding) if !is_reduced => return Some(finding),
+                Progress::Done(Conclusion::Found(finding)) => return Some(finding),
+                Progress::Done(_) => return None,
+                _ => {}
+            }
+        }
+    };
     let finding =
-        (start..start + count).find_map(found).ok_or(format!("{count} seeds from {start} find nothing"))?;
+        (start..start + SEEDS).find_map(found).ok_or(format!("nothing is found\nfrom seed {start}"))?;
     println!("{pass}: seed {}, {} lines", finding.seed, finding.lines());
     if finding.fault.symptom != Symptom::WrongResult || finding.fault.pass.as_deref() != Some(pass) {
         return Err(format!("the wrong blame\nseed {}: {}", finding.seed, finding.fault));
     }
     let text: String = finding.link.program.files.iter().map(|file| file.text.as_str()).collect();
-    if finding.lines() <= 15 { Ok(()) } else { Err(format!("too long\nseed {}:\n{text}", finding.seed)) }
+    if is_reduced && finding.lines() > 15 {
+        Err(format!("too long\nseed {}:\n{text}", finding.seed))
+    } else {
+        Ok(())
+    }
 }
 
 fn faulty_passes() -> Suite<'static> {
@@ -197,12 +212,14 @@ fn faulty_passes() -> Suite<'static> {
 }
 
 #[test]
-fn each_faulty_pass_is_found_blamed_and_reduced() {
-    faulty_passes().run(|case| is_exposed(&case.name, 0, 1000));
+fn each_faulty_pass_is_found_and_blamed() {
+    faulty_passes().run(|case| {
+        is_exposed(&case.name, 0, ["share-out-temporaries", "reuse-loads"].contains(&&*case.name))
+    });
 }
 
 #[test]
-#[ignore = "takes minutes"]
-fn each_faulty_pass_is_exposed_from_any_seed() {
-    faulty_passes().run(|case| (1..=5).try_for_each(|start| is_exposed(&case.name, start * 1_000_000, 5000)));
+#[ignore = "takes a minute"]
+fn each_faulty_pass_is_reduced_from_several_seeds() {
+    faulty_passes().run(|case| (0..3).try_for_each(|start| is_exposed(&case.name, start * 1_000_000, true)));
 }

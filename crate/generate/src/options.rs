@@ -116,7 +116,7 @@ pub struct Budget {
 
 impl Budget {
     /// The usual number of statements.
-    pub const USUAL_SIZE: u32 = 20;
+    pub const USUAL_SIZE: u32 = 16;
     /// The most statements, and the most that the other fields are taken to be.
     pub const MOST: Self = Self {
         statements: 10_000,

@@ -6,7 +6,7 @@ use shaderlens_base::Stage;
 use shaderlens_driver::{File, Format, Request, compile};
 use shaderlens_eval::to_f64;
 use shaderlens_generate::{
-    Budget, Feature, Features, Kind, Language, Options, Program, Shader, donor, generate,
+    Budget, Feature, Features, Kind, Language, Options, Program, Random, Shader, donor, generate,
 };
 use shaderlens_interpret::{Arithmetic, Inputs, Job, Outcome, Settings};
 use shaderlens_ir::Module;
@@ -170,6 +170,16 @@ fn each_feature_shows_unless_it_is_left_out() {
             assert!(!without.contains(sign), "`{sign}` shows without {feature}");
         }
     }
+}
+
+/// A change of the generator may change this number, since links hold text. A change of machine may not.
+#[test]
+fn a_seed_gives_the_same_program() {
+    let programs = (0..15).map(|seed| generate(seed, &mixed(seed)));
+    let hash = format!("{:?}", Vec::from_iter(programs))
+        .bytes()
+        .fold(0, |hash, byte| Random::new(hash ^ u64::from(byte)).bits());
+    assert_eq!(hash, 1_143_398_113_877_949_168);
 }
 
 #[test]

@@ -89,8 +89,10 @@ impl Generator {
     pub(super) fn leave_loop(&mut self) -> Option<String> {
         (self.frame.breakables > 0).then_some(())?;
         let word = if self.frame.loops > 0 && self.random.chance(50) { "continue" } else { "break" };
+        let after = self.liveness();
         let mut lines =
             if self.statements_left > 0 && self.random.chance(25) { self.block(1) } else { String::new() };
+        self.merge_liveness(&after);
         writeln!(lines, "{word};").ok();
         Some(format!("if ({}) {}\n", self.any_condition(), braced(&lines)))
     }
