@@ -5,7 +5,7 @@ use shaderlens_ir::{Block, BlockId, Flow, Id, Module, Operand};
 use spirv::{Op, SelectionControl};
 
 use crate::editor::{Editor, Operands, change};
-use crate::support::branches::{chosen_target, drop_merge, jump};
+use crate::support::branches::{chosen_target, drop_merge, jump, put_dominators_first};
 use crate::support::inspect::Inspect;
 
 /// Each step makes work for the others. Real shaders are done after two rounds.
@@ -34,6 +34,7 @@ pub fn simplify_control_flow(editor: &mut Editor<'_>) {
             break;
         }
     }
+    put_dominators_first(editor, &flow);
 }
 
 fn ends_with(module: &Module, block: &Block, op: Op) -> bool {

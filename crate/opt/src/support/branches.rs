@@ -1,6 +1,7 @@
 //! Reading and editing the ends of blocks.
 
-use shaderlens_ir::{Id, Module, Operand};
+use shaderlens_base::Id as _;
+use shaderlens_ir::{Flow, Id, Module, Operand};
 use spirv::Op;
 
 use super::inspect::Inspect;
@@ -41,5 +42,21 @@ pub fn end_of_code(module: &Module, label: Id) -> Id {
 pub fn redirect(module: &mut Module, id: Id, old: Id, new: Id) {
     for operand in module.operands_mut(id).iter_mut().filter(|operand| **operand == Operand::Id(old)) {
         *operand = new.into();
+    }
+}
+
+/// Lays each function of `flow` out in structured order, if it has a block that stands before its dominator. That
+/// can come of removing an edge, since other producers need not write blocks in structured order.
+pub fn put_dominators_first(module: &mut Module, flow: &Flow) {
+    let mut is_placed = vec![false; flow.blocks().len()];
+    for (function, blocks) in flow.functions(module) {
+        let is_in_order = module.blocks(function).filter_map(|label| flow.block(label)).all(|block| {
+            is_placed[block.index()] = true;
+            flow[block].dominator.is_none_or(|dominator| is_placed[dominator.index()])
+        });
+        for block in blocks.filter(|_| !is_in_order) {
+            module.remove(flow[block].label);
+            module.append(function, flow[block].label);
+        }
     }
 }
