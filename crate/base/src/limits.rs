@@ -125,7 +125,7 @@ pub const GROUP_OPERANDS: usize = 1 << 20;
 pub const SPIRV_TYPE_PARTS: u32 = 1 << 20;
 
 /// Records in a recipe of mutations.
-pub const MUTATIONS: usize = 100_000;
+pub const MUTATIONS: usize = 10_000;
 
 /// Instructions that the mutations of one recipe add. Past it, records are skipped.
 pub const MUTATED_INSTRUCTIONS: usize = 1 << 20;

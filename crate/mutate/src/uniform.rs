@@ -31,9 +31,10 @@ impl KnownUniform {
     /// The same promise under the uniform's full name, if `module` has the uniform and the numbers suit it.
     pub fn checked(&self, module: &Module) -> Result<Self, Error> {
         let (variable, _) = self.locate(module)?;
-        let has_instance = module.name(variable).is_some_and(|name| !name.is_empty());
-        let block = uniform_block(module, variable).filter(|_| has_instance).and_then(|ty| module.name(ty));
-        let prefix = block.map(|block| format!("{block}.")).filter(|prefix| !self.name.starts_with(prefix));
+        let block = uniform_block(module, variable).filter(|_| written_name(module, variable).is_some());
+        let owner = block.and_then(|ty| block_name(module, variable, ty));
+        let prefix =
+            owner.filter(|owner| behind(owner, &self.name).is_none()).map(|owner| format!("{owner}."));
         Ok(Self { name: prefix.unwrap_or_default() + &self.name, values: self.values.clone() })
     }
 
@@ -91,20 +92,40 @@ pub(crate) fn uniform_block(module: &Module, variable: Id) -> Option<Id> {
     (is_uniform && module.decoration(ty, None, Decoration::Block).is_some()).then_some(ty)
 }
 
+/// A name that only listings show is not in the module that a recipe carries.
+fn written_name(module: &Module, id: Id) -> Option<&str> {
+    module.name(id).filter(|name| module[id].is_name_written && !name.is_empty())
+}
+
+/// As in the interpreter, a block goes by the name of its type, if that tells it from the others.
+fn block_name(module: &Module, variable: Id, ty: Id) -> Option<&str> {
+    let shares = |other| other != variable && uniform_block(module, other) == Some(ty);
+    written_name(module, ty)
+        .filter(|_| !module.section(Section::Globals).any(shares))
+        .or(written_name(module, variable))
+}
+
+/// The members and indices that follow `owner` in `name`, if that names it or a part of it.
+fn behind<'a>(owner: &str, name: &'a str) -> Option<&'a str> {
+    name.strip_prefix(owner).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+}
+
 /// The part of `variable` that has this name, if it is a block of uniforms or one of OpenGL's loose ones.
 fn follow(module: &Module, variable: Id, name: &str) -> Option<Part> {
     let (class, ty) = module.pointee(module[variable].ty.filter(|_| module[variable].op == Op::Variable)?)?;
-    // A name that only listings show is not in the module that a recipe carries.
-    let behind = |owner: Id| name.strip_prefix(module.name(owner).filter(|_| module[owner].is_name_written)?);
-    let path = match class {
-        StorageClass::UniformConstant => {
-            behind(variable).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))?
-        }
-        _ => uniform_block(module, variable)
-            .map(|_| behind(ty).and_then(|rest| rest.strip_prefix('.')).unwrap_or(name))?,
-    };
     let mut part =
         Part { ty, indices: Vec::new(), is_relaxed: module[variable].marks.contains(Marks::RELAXED) };
+    let path = if class == StorageClass::UniformConstant {
+        behind(written_name(module, variable)?, name)?
+    } else {
+        uniform_block(module, variable)?;
+        let path = block_name(module, variable, ty).and_then(|owner| behind(owner, name));
+        // A uniform of WGSL is the nameless member of a block of its own.
+        if module.part_count(ty) == Some(1) && module.member_names(ty).next().is_none() {
+            part = part.enter(module, 0)?;
+        }
+        path.unwrap_or(name)
+    };
     for piece in path.split(['.', '[']).filter(|piece| !piece.is_empty()) {
         let index = match piece.strip_suffix(']') {
             Some(index) => index.parse().ok().filter(|_| module[part.ty].op != Op::TypeStruct)?,

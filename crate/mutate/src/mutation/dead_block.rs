@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use shaderlens_ir::{Id, Role};
-use shaderlens_opt::{Inspect, Operands, Table};
+use shaderlens_opt::branches::put_dominators_first;
+use shaderlens_opt::{Inspect, Operands};
 use spirv::Op;
 
 use super::{Effect, Mutate, effect, require};
@@ -85,7 +86,8 @@ impl Mutate for ReplaceBranchWithExit {
                 variant.set_operands(phi, &operands);
             }
             let exit = variant.end_with(label, op, value.as_slice());
-            put_dominators_first(variant, function);
+            let flow = variant.flow(function);
+            put_dominators_first(variant, &flow);
             exit
         })
     }
@@ -94,20 +96,5 @@ impl Mutate for ReplaceBranchWithExit {
         let (label, exit) =
             (proposer.dead_block()?, proposer.random.pick(&[Exit::Return, Exit::Kill, Exit::Unreachable]));
         proposer.attempt(Self { block: proposer.refer(label), exit })
-    }
-}
-
-/// With an edge gone a block can have a new dominator, which an earlier mutation may have moved behind it.
-fn put_dominators_first(variant: &mut Variant, function: Id) {
-    let flow = variant.flow(function);
-    let mut is_placed = Table::default();
-    let is_in_order = variant.blocks(function).all(|label| {
-        is_placed.set(label, true);
-        let dominator = flow.block(label).and_then(|block| flow[block].dominator);
-        dominator.is_none_or(|dominator| is_placed.get(flow[dominator].label))
-    });
-    for block in flow.blocks().filter(|_| !is_in_order) {
-        variant.remove(flow[block].label);
-        variant.append(function, flow[block].label);
     }
 }

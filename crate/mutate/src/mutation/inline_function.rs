@@ -24,7 +24,10 @@ impl Mutate for InlineFunction {
         let call = variant.find_split(self.call).filter(|&id| variant[id].op == Op::FunctionCall)?;
         let callee = variant.argument(call, 0).filter(|&callee| callee != variant.function_of(call))?;
         let code = Vec::from_iter(variant.descendants(callee).take(MOST_INSTRUCTIONS + 1));
-        require(code.len() <= MOST_INSTRUCTIONS && !code.iter().any(|&id| variant.is_foreign(id)))?;
+        require(
+            code.len() <= MOST_INSTRUCTIONS
+                && !code.iter().any(|&id| variant.is_foreign(id) || variant[id].op == Op::UntypedVariableKHR),
+        )?;
         let exit = sole_return(variant, call, callee)?;
         require(variant.argument(exit, 0).is_none() || variant.plain_type_of(call).is_some())?;
         effect(move |variant| {

@@ -113,7 +113,7 @@ macro_rules! mutations {
 }
 
 mutations! {
-    types::AddTypeScalar, "add-type-scalar", 1, "added {}",
+    types::AddTypeScalar, "add-type-scalar", 8, "added {}",
         "Declares `bool`, or an integer or floating-point type of 32 bits.";
     types::AddTypeComposite, "add-type-composite", 2, "added {}",
         "Declares a vector, matrix or array type.";
@@ -123,7 +123,7 @@ mutations! {
         "Declares the type of a pointer into a function's or an invocation's own memory.";
     constants::AddConstantScalar, "add-constant-scalar", 1, "added {}",
         "Declares a boolean or a number.";
-    constants::AddConstantComposite, "add-constant-composite", 1, "added {}",
+    constants::AddConstantComposite, "add-constant-composite", 2, "added {}",
         "Declares a composite constant from others.";
     constants::AddConstantNull, "add-constant-null", 1, "added {}",
         "Declares the constant of a type that is all zeros.";

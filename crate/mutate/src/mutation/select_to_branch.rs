@@ -25,6 +25,8 @@ impl Mutate for ReplaceSelectWithBranch {
             variant[variant[condition].ty?].op == Op::TypeBool
                 && !variant.facts.has(select, Fact::SPECULATED),
         )?;
+        // Invocations that part need not meet again before a subgroup operation.
+        require(variant.known_constant(condition).is_some() || !variant.has_subgroup_operations())?;
         effect(move |variant| {
             let head = variant.home(select);
             let tail = variant.split(select, Role::IfEnd);

@@ -43,9 +43,13 @@ impl Mutate for AddTypeScalar {
     }
 
     fn propose(proposer: &mut Proposer<'_>) -> Option<Id> {
-        let scalar = proposer.random.pick(&[Scalar::Bool, Scalar::Int, Scalar::Uint, Scalar::Float]);
-        let (op, operands) = scalar.form();
-        proposer.declared(op, None, operands).or_else(|| proposer.attempt(Self { scalar }))
+        let is_missing =
+            |scalar: &Scalar| proposer.declared(scalar.form().0, None, scalar.form().1).is_none();
+        let missing = Vec::from_iter(
+            [Scalar::Bool, Scalar::Int, Scalar::Uint, Scalar::Float].into_iter().filter(is_missing),
+        );
+        let scalar = proposer.choose(&missing)?;
+        proposer.attempt(Self { scalar })
     }
 }
 

@@ -86,6 +86,9 @@ pub struct WrapInSelection {
 impl Mutate for WrapInSelection {
     fn check(&self, variant: &Variant) -> Option<Effect<'_>> {
         let region = self.region.find(variant)?;
+        // All paths from a continue target must lead to the back edge, and the other arm may lead nowhere.
+        let (flow, block) = variant.reachable(variant.home(region.0))?;
+        require(!flow.is_in_continue_construct(block))?;
         effect(move |variant| {
             let Parts { head, body, last, tail } = split_off(variant, region, [Role::Then, Role::IfEnd]);
             let condition = variant.declare_truth(self.condition);

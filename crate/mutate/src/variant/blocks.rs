@@ -52,7 +52,7 @@ impl Variant {
     pub fn is_place(&self, id: Id) -> bool {
         let follows_merge =
             self.previous(id).is_some_and(|id| matches!(self[id].op, Op::SelectionMerge | Op::LoopMerge));
-        !matches!(self[id].op, Op::Phi | Op::Variable)
+        !matches!(self[id].op, Op::Phi | Op::Variable | Op::UntypedVariableKHR)
             && !follows_merge
             && self.reachable(self.home(id)).is_some()
     }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 use shaderlens_ir::{Id, Operand, Section};
-use shaderlens_opt::{Inspect, callees_first};
-use spirv::{ExecutionModel, Op};
+use shaderlens_opt::Inspect;
+use spirv::{Capability, ExecutionModel, Op};
 
 use super::{Fact, Variant};
 
@@ -18,17 +18,22 @@ impl Variant {
             Section::ALL[..Section::ALL.len() - 1].iter().flat_map(|&section| module.section(section));
         let named = outside.flat_map(|id| module.operand_ids(id)).filter(|&id| module[id].op == Op::Function);
         named.for_each(|function| facts.add(function, Fact::PINNED));
-        let is_alone = module.entry_functions().count() == 1;
-        callees_first(module).into_iter().filter(|_| is_alone).for_each(|id| facts.add(id, Fact::USABLE));
-        for function in module.section(Section::Functions) {
-            for id in module.descendants(function) {
-                let is_describing = module[id].op == Op::ExtInst;
-                for used in module.operand_ids(id) {
-                    match module[used].op {
-                        Op::Function if module[id].op != Op::FunctionCall => facts.add(used, Fact::PINNED),
-                        Op::Variable if !is_describing => facts.add(used, facts.of(function) & Fact::USABLE),
-                        _ => {}
-                    }
+        for id in module.descendants(Section::Functions.id()).filter(|&id| module[id].op != Op::FunctionCall)
+        {
+            let named = module.operand_ids(id).filter(|&used| module[used].op == Op::Function);
+            named.for_each(|function| facts.add(function, Fact::PINNED));
+        }
+        let mut pending = Vec::from_iter(module.entry_functions());
+        if pending.len() > 1 {
+            return;
+        }
+        while let Some(function) = pending.pop() {
+            // Debug information speaks of variables that nothing uses.
+            let code = module.descendants(function).filter(|&id| !module.is_debug_info(id));
+            for used in code.flat_map(|id| module.operand_ids(id)) {
+                if matches!(module[used].op, Op::Function | Op::Variable) && !facts.has(used, Fact::USABLE) {
+                    facts.add(used, Fact::USABLE);
+                    pending.extend(Some(used).filter(|&used| module[used].op == Op::Function));
                 }
             }
         }
@@ -38,6 +43,23 @@ impl Variant {
         let models = || self.section(Section::EntryPoints).map(|entry| self.operands(entry).first());
         models().next().is_some()
             && models().all(|model| model == Some(&Operand::from(ExecutionModel::Fragment)))
+    }
+
+    /// Whether the module has a capability for subgroup operations, of SPIR-V 1.3 or of the extensions before it.
+    pub fn has_subgroup_operations(&self) -> bool {
+        use Capability::*;
+        let of_version_1_3 = GroupNonUniform as u32..=GroupNonUniformQuad as u32;
+        let others = [
+            Groups,
+            SubgroupBallotKHR,
+            SubgroupVoteKHR,
+            GroupNonUniformPartitionedEXT,
+            GroupNonUniformRotateKHR,
+        ];
+        let mut declared =
+            self.section(Section::Capabilities).filter_map(|id| self.operands(id).first()?.word());
+        declared
+            .any(|word| of_version_1_3.contains(&word) || others.map(|other| other as u32).contains(&word))
     }
 
     /// Whether the module's own calls are all that depends on the signature of `function`.
