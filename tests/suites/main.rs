@@ -16,6 +16,7 @@ mod layouts;
 mod lift;
 mod limits;
 mod lookups;
+mod mutations;
 mod optimiser;
 mod overloads;
 mod passes;

@@ -6,6 +6,7 @@ mod compilers;
 mod glslang;
 mod in_process;
 mod interpreter;
+mod mutations;
 mod optimizer;
 mod presets;
 mod process;
@@ -24,7 +25,7 @@ use crate::workload::Workloads;
 
 type Measure = fn(&Workloads);
 
-const TABLES: [(&str, Measure); 13] = [
+const TABLES: [(&str, Measure); 14] = [
     ("compile", in_process::print),
     ("optimiser", |_| optimizer::print()),
     ("presets", presets::print),
@@ -36,6 +37,7 @@ const TABLES: [(&str, Measure); 13] = [
     ("reducer", |_| reducer::print()),
     ("campaign", |_| campaign::print()),
     ("tgsi", |_| tgsi::print()),
+    ("mutations", |_| mutations::print()),
     ("stages", stages::print),
     ("scaling", |_| scaling::print()),
 ];

@@ -41,7 +41,7 @@ pub fn print() {
     workloads.into_iter().for_each(|(name, cases)| compare(name, &cases, &plan));
 }
 
-fn lowered(shader: &Shader) -> Option<Module> {
+pub fn lowered(shader: &Shader) -> Option<Module> {
     let files = vec![File::shader("shader", shader.text.as_str(), shader.stage)];
     let request = Request { files, options: Options { format: Some(Format::Spirv), ..Options::default() } };
     let compilation =

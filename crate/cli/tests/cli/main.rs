@@ -4,6 +4,7 @@ mod fuzz;
 mod input;
 mod links;
 mod messages;
+mod mutate;
 mod output;
 mod passes;
 mod reduce;
