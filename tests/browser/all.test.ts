@@ -12,6 +12,8 @@ import "./worker";
 import "./large";
 import "./layout";
 import "./assist";
+import "./languages";
+import "./teaching";
 import "./package";
 import "./finding";
 import "./offline";

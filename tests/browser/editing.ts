@@ -1,10 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import path from "node:path";
 import { describe, test } from "node:test";
 import { visit } from "./support/harness";
 import { fragment } from "./support/shaders";
-import { ROOT } from "./support/site";
 
 describe("editing", () => {
   test("opens on an example with all four panes filled", async () => {
@@ -87,22 +84,5 @@ describe("editing", () => {
     await page.click("GLSL", "tab");
     await page.choose("GLSL version to write", "GLSL ES 3.00");
     assert.match(await page.copyOutput(), /^#version 300 es/);
-  });
-
-  test("every example has only the problems that it means to show", async () => {
-    const meant: Partial<Record<string, number>> = {
-      "mistakes.frag": 4,
-      "hardening.frag": 1,
-      "undefined.frag": 1,
-    };
-    const index = readFileSync(path.join(ROOT, "public/examples/index.json"), "utf8");
-    const page = await visit();
-    for (const { title, files } of JSON.parse(index) as { title: string; files: string[] }[]) {
-      await page.openExample(title);
-      await page.click(/^Problems/, "tab");
-      const problems = await page.problems();
-      assert.deepEqual(await page.fileNames(), files);
-      assert.equal(problems.length, meant[files.join()] ?? 0, `${title}: ${problems.join("\n")}`);
-    }
   });
 });

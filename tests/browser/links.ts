@@ -8,14 +8,13 @@ import { deflateSync } from "node:zlib";
 import { site, visit } from "./support/harness";
 import { Playground } from "./support/Playground";
 import { fragment } from "./support/shaders";
-import { ROOT } from "./support/site";
+import { COMMAND, ROOT } from "./support/site";
 
 const SHADER = fragment("color = vec4(x);");
 const PROGRAM = { files: [{ name: "sent.frag", text: SHADER }], options: { to: "spirv" } };
 
 function shaderlens(...parameters: string[]): string {
-  const program = process.env.SHADERLENS ?? path.join(ROOT, "target/debug/shaderlens");
-  return execFileSync(program, parameters, { cwd: path.join(ROOT, "public/examples"), encoding: "utf8" });
+  return execFileSync(COMMAND, parameters, { cwd: path.join(ROOT, "public/examples"), encoding: "utf8" });
 }
 
 /** A link as another release, or anyone at all, might write it. */

@@ -9,7 +9,7 @@ import { after, before, describe, test } from "node:test";
 import { build } from "vite";
 import { newProfile } from "./support/harness";
 import { threejsFile, withoutThreejs } from "./support/shaders";
-import { ROOT, serve } from "./support/site";
+import { COMMAND, ROOT, serve } from "./support/site";
 
 const WGSL = "@fragment fn paint() -> @location(0) vec4f { return vec4f(0, 1, 0, 1); }";
 const FRAGMENT = "void main() { gl_FragColor = vec4(1.0); }";
@@ -47,7 +47,7 @@ describe("the npm package", () => {
   test("compiles a three.js shader to the command line's bytes", { skip: withoutThreejs }, () => {
     const { name, text } = threejsFile("standard-maps-shadows.frag");
     writeFileSync(path.join(folder, name), text);
-    const expected = execFileSync(process.env.SHADERLENS ?? "", ["compile", name, "--to", "spirv", "-O"], {
+    const expected = execFileSync(COMMAND, ["compile", name, "--to", "spirv", "-O"], {
       cwd: folder,
     });
     const compiled = `(await lens.compile(it, { to: "spirv", optimize: true })).outputs[0].spirv.buffer`;

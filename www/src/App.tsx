@@ -2,13 +2,14 @@
 
 import { computed, useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
-import { Header } from "./header/Header";
+import { EmbeddedHeader, Header } from "./header/Header";
+import { reading } from "./lessons/state";
 import { BottomPanel, ProblemCount } from "./panes/BottomPanel";
 import { OutputPane } from "./panes/OutputPane";
 import { PassesPane } from "./panes/PassesPane";
 import { SourcePane } from "./panes/SourcePane";
 import { StructurePane } from "./panes/StructurePane";
-import { frontPane, type PaneName } from "./state/layout";
+import { frontPane, isEmbedded, type PaneName } from "./state/layout";
 import {
   columns,
   DEFAULT_COLUMNS,
@@ -22,8 +23,11 @@ import { type Panel, panel, structure } from "./state/workspace";
 import { DropZone } from "./DropZone";
 import { Note } from "./Note";
 import { Notices } from "./Notices";
+import { lazy } from "./widgets/lazy";
 import { Splitter } from "./widgets/Splitter";
 import { type Tab, Tabs } from "./widgets/Tabs";
+
+const LessonBar = lazy(async () => (await import("./lessons/LessonBar")).LessonBar);
 
 /** The least share of the window that a pane can be dragged down to. */
 const NARROWEST = 0.08;
@@ -34,6 +38,7 @@ const NOTICEABLE = 300;
 const PANEL_TOPS: Record<Panel, number> = {
   problems: 0.8,
   preview: 0.57,
+  compare: 0.5,
   counts: 0.7,
   reflection: 0.7,
   angle: 0.7,
@@ -59,7 +64,8 @@ export function App(): JSX.Element {
   const widths = edges.slice(1).map((edge, index) => `minmax(0, ${100 * (edge - (edges[index] ?? 0))}fr)`);
   return (
     <>
-      <Header />
+      {isEmbedded ? <EmbeddedHeader /> : <Header />}
+      {reading.value && <LessonBar reading={reading.value} />}
       <Note />
       <main
         aria-busy={isBusy}

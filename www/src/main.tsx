@@ -21,6 +21,7 @@ import "./styles/check.css";
 import "./styles/preview.css";
 import "./styles/flow.css";
 import "./styles/panes.css";
+import "./styles/chart.css";
 
 theme.subscribe((chosen) => (document.documentElement.dataset.theme = chosen));
 addEventListener("keydown", (event) => event.target === document.body && stepWithKey(event));

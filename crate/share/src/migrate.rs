@@ -15,9 +15,10 @@ fn rename_passes(link: &mut Link, renamed: &[(&str, &[&str])]) {
         Some((_, new)) => new.iter().map(|&name| name.to_owned()).collect(),
         None => vec![name],
     };
-    let options = &mut link.program.options;
-    for names in [&mut options.passes, &mut options.skip].into_iter().chain(&mut options.pipeline) {
-        *names = names.drain(..).flat_map(successors).collect();
+    for options in [&mut link.program.options].into_iter().chain(&mut link.view.compared) {
+        for names in [&mut options.passes, &mut options.skip].into_iter().chain(&mut options.pipeline) {
+            *names = names.drain(..).flat_map(successors).collect();
+        }
     }
     link.view.step = link.view.step.take().and_then(|step| successors(step).pop());
 }

@@ -140,6 +140,12 @@ pub struct View {
     /// What the pane beside the source shows: `tree` or `flow`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub structure: Option<String>,
+    /// The entry point that is shown, of a file that has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    /// The options whose output is shown beside the program's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compared: Option<Options>,
 }
 
 /// What a program is run on. An input that is not named here gets a value from its name and type, and a name that

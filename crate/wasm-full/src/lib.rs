@@ -1,6 +1,7 @@
 //! All of shaderlens but naga, as the page calls it, in a module that loads on demand.
 
 mod assist;
+mod chart;
 mod compiled;
 mod inspect;
 mod marks;

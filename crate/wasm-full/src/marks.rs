@@ -22,7 +22,7 @@ pub fn slice(compiled: &Compiled, checker: &mut Checker, is_late: &dyn Fn() -> b
 
 fn mark(compiled: &Compiled, mark: &check::Mark) -> Mark {
     Mark {
-        file: compiled.compilation.shaders[mark.shader].file as u32,
+        shader: mark.shader as u32,
         step: mark.step as u32,
         verdict: mark.verdict.name(),
         message: mark.verdict.to_string(),

@@ -18,7 +18,7 @@ use crate::{inspect, marks, texture, translator, webgl};
 #[wasm_bindgen(typescript_custom_section)]
 const IMPORTS: &str = r#"import type { Preview } from "../src/generated/compiler";
 import type {
-  CheckSlice, Inspection, Picture, Refusal, Scene, TextureData, WebGlProgram,
+  Chart, CheckSlice, Inspection, Picture, Refusal, Scene, TextureData, WebGlProgram,
 } from "../src/generated/runner";"#;
 
 /// One compiled program, to check and to run. Files and steps have the positions that a `Compiler` gives them.

@@ -17,8 +17,8 @@ pub struct CheckSlice {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Mark {
-    /// The position of the shader's file in the program.
-    pub file: u32,
+    /// The shader's position in the pipeline.
+    pub shader: u32,
     /// The position of the pass among the shader's steps.
     pub step: u32,
     /// `unchanged` is for a pass that left the shader as it was, and `meant` for one that is meant to differ.
@@ -224,6 +224,7 @@ impl Serialize for Bytes {
 #[test]
 fn the_pages_types_are_current() {
     shaderlens_wasm::Declarations::default()
+        .with::<crate::chart::Chart>()
         .with::<CheckSlice>()
         .with::<Inspection>()
         .with::<Picture>()

@@ -117,6 +117,8 @@ pub struct StepSummary {
     level: &'static str,
     /// For a pass, why it runs, such as "the target needs it".
     cause: Option<String>,
+    /// For a phase of the TGSI back end, what it does and why.
+    phase: Option<[&'static str; 2]>,
     /// For a record of a recipe, what its kind of mutation does. One that changed nothing was skipped.
     mutation: Option<&'static str>,
     changed: bool,
@@ -205,6 +207,11 @@ impl StepSummary {
             name: step.kind.name(),
             level: step.kind.level().name(),
             cause: pass.and_then(|pass| cause(pass, &steps[index + 1..], request)),
+            phase: if let StepKind::Machine(phase) = step.kind {
+                Some([phase.summary, phase.reason])
+            } else {
+                None
+            },
             mutation: if let StepKind::Mutation(kind) = step.kind { Some(kind.summary) } else { None },
             changed: step.changed,
             milliseconds: step.time.as_secs_f64() * 1e3,

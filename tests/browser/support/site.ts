@@ -8,6 +8,8 @@ import { preview } from "vite";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 
+export const COMMAND = process.env.SHADERLENS ?? path.join(ROOT, "target/debug/shaderlens");
+
 /** The site is served from a folder, as it has to work under any base path. */
 const BASE = "/some/folder/";
 const BROWSER_NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"];

@@ -14,7 +14,7 @@ import { goTo } from "../editor/editor";
 import type { Hover } from "../generated/assist";
 import { GLOSSARIES } from "../glossary/terms";
 import { isSameRange } from "../listing/Listing";
-import { GLSL, tokenAt } from "../listing/syntax";
+import { SYNTAXES, tokenAt } from "../listing/syntax";
 import { counted, Prose } from "../widgets/text";
 import { ask } from "./client";
 
@@ -24,7 +24,7 @@ const REST = 450;
 function Glsl({ text }: { text: string }): JSX.Element {
   const tokens = [];
   for (let start = 0; start < text.length;) {
-    const token = tokenAt(GLSL, text, start);
+    const token = tokenAt(SYNTAXES.glsl, text, start);
     tokens.push(<span style={token.kind && { color: `var(--${token.kind})` }}>{token.text}</span>);
     start += token.text.length;
   }

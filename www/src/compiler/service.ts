@@ -15,6 +15,7 @@ import type {
   ShaderSummary,
   Summary,
 } from "../generated/compiler";
+import type { Chart } from "../generated/runner";
 import { isRefusal } from "../workers/protocol";
 import { compilerModule, full } from "../workers/wasm";
 
@@ -30,11 +31,13 @@ export interface StepName {
 export interface Query {
   /** The first of these files that is a shader is shown, or else the first shader. */
   files: number[];
+  /** Of a file with several entry points, this one is shown, or else the last. */
+  entry?: string;
   step: StepName;
   output: OutputView;
-  wantsReflection: boolean;
-  wantsFlow: boolean;
-  wantsCounts: boolean;
+  wantsReflection?: boolean;
+  wantsFlow?: boolean;
+  wantsCounts?: boolean;
 }
 
 export interface Report {
@@ -50,6 +53,8 @@ export interface Report {
   /** For each step, the map of its remarks: where in the source it made changes. */
   changes?: (Uint32Array | undefined)[];
   output?: Listing;
+  /** What stands beside that, if it is TGSI. */
+  chart?: Chart;
   reflection?: Reflection;
   /** At the query's step if that is on the IR, or else at the first that is. */
   flow?: { step: number; graphs: FlowGraph[]; text: Listing };
@@ -79,8 +84,7 @@ export class Service {
 
   inspect(program: Program, query: Query): Report {
     const { compiler, summary, options } = this.#compile(program);
-    const wanted = query.files.flatMap((file) => summary.shaders.filter((shader) => shader.file === file));
-    const shader = wanted[0] ?? summary.shaders[0];
+    const shader = shownShader(summary, query);
     if (!shader) return { summary, options };
 
     const [index, { steps }] = [summary.shaders.indexOf(shader), shader];
@@ -100,31 +104,31 @@ export class Service {
     if (query.output === "result") report.output = compiler.result(index);
     else if (step !== undefined)
       report.output = full()[query.output === "diff" ? "stepDiff" : "stepText"](compiler, index, step);
+    const charted = { result: steps.length - 1, step, diff: undefined }[query.output];
+    if (charted !== undefined && steps[charted]?.phase) report.chart = full().chart(compiler, index, charted);
     return report;
   }
 
-  /** The output as text, or `undefined` if there are errors. */
-  result(program: Program, file: number): string | undefined {
-    const { compiler, summary } = this.#compile(program);
-    return compiler.result(shaderOf(summary, file))?.text;
+  /** The output of the shader at this place in the pipeline as text, or `undefined` if there are errors. */
+  result(program: Program, shader: number): string | undefined {
+    return this.#compile(program).compiler.result(shader)?.text;
   }
 
-  binary(program: Program, file: number): Uint8Array | undefined {
-    const { compiler, summary } = this.#compile(program);
-    return compiler.binary(shaderOf(summary, file));
+  binary(program: Program, shader: number): Uint8Array | undefined {
+    return this.#compile(program).compiler.binary(shader);
   }
 
-  /** The file that holds `bytes`, a SPIR-V binary as its assembly. */
   holdsLink(text: string): boolean {
     return full().holdsLink(text);
   }
 
+  /** The file that holds `bytes`, a SPIR-V binary as its assembly. */
   readFile(name: string, bytes: Uint8Array): File {
     return full().readFile(name, bytes);
   }
 
-  stageOf(program: Program): string | undefined {
-    return this.#compile(program).summary.shaders[0]?.stage;
+  firstShader(program: Program): ShaderSummary | undefined {
+    return this.#compile(program).summary.shaders[0];
   }
 
   hash(program: Program): string | undefined {
@@ -133,12 +137,24 @@ export class Service {
 
   /** The link's fragment, without its `#`. */
   encodeLink(link: Link): string {
-    const whole = { ...link, program: this.#forTarget(link.program), compiler: this.catalog().version };
+    const whole = { ...link, program: this.#forOthers(link.program), compiler: this.catalog().version };
     return full().encodeLink(JSON.parse(JSON.stringify(whole)) as Link);
   }
 
   commandLine(program: Program): string {
-    return compilerModule().commandLine(this.#forTarget(program));
+    return compilerModule().commandLine(this.#forOthers(program));
+  }
+
+  /** The page picks entry points when none is chosen, which the command line would not. */
+  #forOthers(program: Program): Program {
+    const accepted = this.#forTarget(program);
+    const shaders = this.#last?.json === JSON.stringify(program) ? this.#last.summary.shaders : [];
+    const entries = shaders.flatMap(({ entry, entryPoints }) =>
+      entry && entryPoints.length > 1 ? entry : [],
+    );
+    if (entries.length > 0 && !accepted.options.entries?.length)
+      accepted.options.entries = [...new Set(entries)];
+    return accepted;
   }
 
   #compile(program: Program): Compiled {
@@ -186,8 +202,10 @@ function compile(program: Program): [Compiler, Summary] {
   }
 }
 
-function shaderOf({ shaders }: Summary, file: number): number {
-  return shaders.findIndex((shader) => shader.file === file);
+function shownShader({ shaders }: Summary, { files, entry }: Query): ShaderSummary | undefined {
+  const file = files.find((wanted) => shaders.some((shader) => shader.file === wanted)) ?? shaders[0]?.file;
+  const own = shaders.filter((shader) => shader.file === file);
+  return own.find((shader) => shader.entry === entry) ?? own.at(-1);
 }
 
 function flowAt(compiler: Compiler, index: number, { steps }: ShaderSummary, from: number): Report["flow"] {

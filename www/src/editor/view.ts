@@ -4,7 +4,7 @@ import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirro
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { nextDiagnostic } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLineGutter,
@@ -19,7 +19,7 @@ import { effect } from "@preact/signals";
 import type { File } from "../generated/compiler";
 import { replaceActiveText } from "../state/files";
 import { activeFile, activeIndex, changeActiveFile, files, generation } from "../state/workspace";
-import { glsl } from "./language";
+import { languageFor } from "./language";
 import { theme } from "./theme";
 
 /** A file's editor state and scroll position while another file is shown, so that each has its own undo. */
@@ -27,6 +27,8 @@ interface Parked {
   state: EditorState;
   scroll: ReturnType<EditorView["scrollSnapshot"]>;
 }
+
+const languageSlot = new Compartment();
 
 const basics: Extension = [
   lineNumbers(),
@@ -46,7 +48,7 @@ const basics: Extension = [
     "aria-label": "Source. Press Escape and then Tab to leave.",
     tabindex: "0",
   }),
-  glsl,
+  languageSlot.of([]),
   theme,
 ];
 
@@ -85,6 +87,14 @@ export function createEditor(host: HTMLElement, features: Extension, onNewState:
     view.setState(known?.state ?? EditorState.create({ doc: file.text, extensions }));
     view.dispatch({ effects: known?.scroll ?? EditorView.scrollIntoView(0, { y: "end" }) });
     onNewState();
+  });
+  effect(() => {
+    const [language] = [languageFor(activeFile.value.name), generation.value];
+    // A paste can rename the file while the editor is in the middle of an update.
+    queueMicrotask(() => {
+      if (languageSlot.get(view.state) !== language)
+        view.dispatch({ effects: languageSlot.reconfigure(language) });
+    });
   });
   return view;
 }

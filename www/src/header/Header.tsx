@@ -1,6 +1,9 @@
 /** The bar at the top of the page. */
 
 import type { JSX } from "preact";
+import { LessonsMenu } from "../lessons/LessonsMenu";
+import { linkToWork } from "../state/link";
+import { messageOf, warn } from "../state/notices";
 import { theme } from "../state/preferences";
 import { IconButton } from "../widgets/Icon";
 import { ExamplesMenu, FileMenu } from "./menus";
@@ -15,11 +18,33 @@ export function Header(): JSX.Element {
         <span class="wide-only">shaderlens</span>
       </h1>
       <ExamplesMenu />
+      <LessonsMenu />
       <FileMenu />
       <OptionsMenu />
       <span class="spacer" />
       <IconButton icon="theme" label="Switch between light and dark" onClick={switchTheme} />
       <ShareMenu />
+    </header>
+  );
+}
+
+export function EmbeddedHeader(): JSX.Element {
+  const openWhole = (): void => {
+    linkToWork().then(
+      (link) => open(link, "_blank", "noopener"),
+      (error: unknown) => warn("share", `There is no link: ${messageOf(error)}.`),
+    );
+  };
+  return (
+    <header class="header embedded">
+      <h1>
+        <img src="icon.svg" alt="" width={16} height={16} />
+        shaderlens
+      </h1>
+      <span class="spacer" />
+      <button class="button" onClick={openWhole}>
+        Open in a tab
+      </button>
     </header>
   );
 }

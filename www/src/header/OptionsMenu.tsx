@@ -58,7 +58,7 @@ function OptionsForm({ catalog }: { catalog: Catalog }): JSX.Element {
       />
       <Lines
         label="Constants"
-        hint="ID=VALUE, for specialisation constants"
+        hint="ID=VALUE, for specialisation constants and overrides"
         lines={constants}
         onChange={(constants) => setOptions({ constants })}
       />

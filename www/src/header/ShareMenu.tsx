@@ -3,12 +3,11 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { call } from "../compiler/client";
 import { command } from "../state/command";
+import { embedding, linkToWork } from "../state/link";
 import { messageOf } from "../state/notices";
-import { latest } from "../state/results";
 import { copy, download } from "../state/transfer";
-import { files, note, setNote, work } from "../state/workspace";
+import { files, note, setNote } from "../state/workspace";
 import { Icon, IconButton } from "../widgets/Icon";
 import { Popover } from "../widgets/Popover";
 import { counted, Prose } from "../widgets/text";
@@ -28,14 +27,6 @@ export function ShareMenu(): JSX.Element {
   );
 }
 
-async function makeLink(): Promise<string> {
-  const { program, view, preview, note } = work.value;
-  // A shader that hangs or traps the compiler is the very one to share, so it is not compiled again here.
-  const hash = latest.value && (await call("hash", [program]).catch(() => undefined));
-  return new URL(`#${await call("encodeLink", [{ program, view, preview, note, hash }])}`, location.href)
-    .href;
-}
-
 function ShareForm(): JSX.Element {
   const link = useSignal("");
   const failure = useSignal("");
@@ -43,7 +34,7 @@ function ShareForm(): JSX.Element {
   useEffect(() => {
     let isWanted = true;
     const make = async (): Promise<void> => {
-      const made = await makeLink();
+      const made = await linkToWork();
       if (!isWanted) return;
       link.value = made;
       if (isFirst.current) void copy(made, "the link");
@@ -90,6 +81,7 @@ function ShareForm(): JSX.Element {
         />
       </label>
       {note.value && <p class="hint whole">The link changes with the note, so copy it last.</p>}
+      <CopyField label="Embed" text={link.value && embedding(link.value)} description="the HTML" />
       <CopyField label="Command" text={command.value} description="the command" />
       {failure.value && (
         <p class="line whole" role="alert">

@@ -1,9 +1,9 @@
-/** GLSL, SPIR-V or a diff of either, cut into rows of coloured tokens. */
+/** Shader text or a diff of it, cut into rows of coloured tokens. */
 
 import type { Listing as Printed } from "../generated/compiler";
 import { leadingOffset, Listing, type Piece } from "./Listing";
 import { lastAtMost, Rows } from "./Rows";
-import { GLSL, SPIRV, type Token, tokenAt } from "./syntax";
+import { type Language, SYNTAXES, type Token, tokenAt } from "./syntax";
 
 /** Longer lines, as in minified or generated code, are wrapped. */
 const LONGEST_ROW = 160;
@@ -11,7 +11,6 @@ const LONGEST_ROW = 160;
 const GLSL_COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|(?=\n@@)|$)/g;
 const CHANGES: Partial<Record<string, Change>> = { "+": "added", "-": "removed", "@": "gap" };
 
-export type Language = "glsl" | "spirv";
 export type Change = "added" | "removed" | "gap";
 
 export interface CodeRow {
@@ -38,15 +37,20 @@ export class Code {
     this.rows = new Rows(printed.text, LONGEST_ROW);
     this.language = language;
     this.isDiff = isDiff;
-    if (language !== "glsl") return;
+    if (this.isAssembly) return;
     for (const { index, 0: text } of printed.text.matchAll(GLSL_COMMENT)) {
       this.#comments.push(index, index + text.length);
     }
   }
 
+  /** Whether each line is one instruction. */
+  get isAssembly(): boolean {
+    return this.language === "spirv" || this.language === "tgsi";
+  }
+
   /** The offset to show for `pieces`. In SPIR-V, names and decorations come before the instruction that matters. */
   leadingOffset(pieces: readonly Piece[]): number | undefined {
-    if (this.language === "glsl") return leadingOffset(pieces);
+    if (this.language !== "spirv") return leadingOffset(pieces);
     const firstFunction = this.rows.start(
       Math.max(0, this.rows.at(this.listing.text.indexOf("= OpFunction "))),
     );
@@ -84,7 +88,7 @@ export class Code {
       const commentEnd = this.#commentEnd(start + column);
       const token: Token =
         commentEnd === undefined
-          ? tokenAt(this.language === "glsl" ? GLSL : SPIRV, text, column)
+          ? tokenAt(SYNTAXES[this.language], text, column)
           : { start: column, text: text.slice(column, commentEnd - start), kind: "comment" };
       tokens.push(token);
       column += token.text.length;

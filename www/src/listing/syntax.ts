@@ -1,4 +1,4 @@
-/** Colours for GLSL and SPIR-V text. They go by the look of a word, whatever the version. */
+/** Colours for shader text. They go by the look of a word, whatever the version. */
 
 export type TokenKind =
   | "comment"
@@ -35,7 +35,7 @@ const GLSL_TYPES = words(String.raw`
   (?:d|f\d+)?mat[234](?:x[234])? sampler(?:Shadow)? [iu]?subpassInput(?:MS)?
   [iu]?(?:sampler|image|texture)(?:[123]D|Cube|Buffer|ExternalOES)(?:Rect|MS)?(?:Array)?(?:Shadow)?(?!\s*\()`);
 
-export const GLSL: Syntax = [
+const GLSL: Syntax = [
   ["directive", /#\s*\w*/y],
   ["string", /"[^"]*"?/y],
   ["number", /(?:true|false)\b|0x\w*|\.?\d(?:e[+-]|[\w.])*/iy],
@@ -47,7 +47,7 @@ export const GLSL: Syntax = [
   ["punctuation", /[!-/:-@[-^`{-~]/y],
 ];
 
-export const SPIRV: Syntax = [
+const SPIRV: Syntax = [
   ["comment", /;.*/y],
   ["string", /"(?:\\.|[^"\\])*"?/y],
   ["type", /OpType\w+/y],
@@ -58,6 +58,40 @@ export const SPIRV: Syntax = [
   ["builtin", /\w+/y],
   ["punctuation", /[=|]/y],
 ];
+
+/** WGSL, MSL and HLSL are near enough to GLSL to need only more words. */
+const C_LIKE: Syntax = [
+  ["directive", /@\w+|\[\[\w+|\]\](?=[\s,;){]|$)/y],
+  [
+    "keyword",
+    words(`alias break cbuffer constant continuing device diagnostic enable fn fragment groupshared kernel let loop
+      namespace override register requires static thread threadgroup typedef using var vertex`),
+  ],
+  [
+    "type",
+    words(String.raw`[fiu](?:16|32|64) (?:vec[234]|mat[234]x[234])[fhiu]? array atomic ptr sampler_comparison texture_\w+
+      (?:packed_)?(?:bool|u?int|float|half)[234](?:x[234])? (?:RW)?(?:Texture\w+|ByteAddressBuffer) Sampler\w+`),
+  ],
+  ...GLSL,
+];
+
+const TGSI: Syntax = [
+  ["directive", words("VERT FRAG PROPERTY DCL IMM(?=\\[\\d+\\]\\s[A-Z])")],
+  ["keyword", words("U?IF ELSE ENDIF BGNLOOP ENDLOOP BRK CONT RET KILL(?:_IF)? END")],
+  ["name", /TEMP\b|\.[xyzw]+\b/y],
+  ["type", /[A-Z]+(?=\[)/y],
+  ["function", /\d?[A-Z]\w*/y],
+  ["number", /0x\w+|\d[\d.]*(?:e[+-]?\d+)?/y],
+  ["punctuation", /[!-/:-@[-^`{-~]/y],
+];
+
+export const SYNTAXES = { glsl: GLSL, "c-like": C_LIKE, spirv: SPIRV, tgsi: TGSI };
+export type Language = keyof typeof SYNTAXES;
+
+/** The colours for a source file. */
+export function languageOfName(name: string): Language {
+  return /\.spv(?:asm)?$/i.test(name) ? "spirv" : /\.wgsl$/i.test(name) ? "c-like" : "glsl";
+}
 
 /** Whatever no rule takes: a run of spaces, or else one character, never half of one. */
 const REST = /\s+|[^]/uy;

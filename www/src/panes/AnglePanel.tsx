@@ -7,7 +7,7 @@ import { call } from "../compiler/client";
 import { translateInBrowser } from "../compiler/webgl";
 import { Code } from "../listing/Code";
 import { messageOf } from "../state/notices";
-import { type Answer, latest } from "../state/results";
+import { type Answer, latest, shaderIndex } from "../state/results";
 import { Empty } from "../widgets/text";
 import { CodeRows } from "./CodeRows";
 
@@ -37,7 +37,7 @@ export function AnglePanel(): JSX.Element | null {
       isWanted = false;
       clearTimeout(timer);
     };
-  }, [answer?.program, answer?.shader?.file]);
+  }, [answer?.program, shaderIndex(answer)]);
 
   if (!shown.value) return null;
   const { caption, code } = shown.value;
@@ -65,10 +65,8 @@ async function askBrowser(answer: Answer): Promise<Shown> {
 }
 
 /** The source itself if WebGL could read it as we do, or else our GLSL. */
-async function webglSource({
-  program,
-  shader,
-}: Answer): Promise<{ text: string; description: string } | undefined> {
+async function webglSource(answer: Answer): Promise<{ text: string; description: string } | undefined> {
+  const { program, shader } = answer;
   if (!shader) return undefined;
   const { defines, includeDirs, fromVersion, dialect } = program.options;
   const isWebgl = WEBGL_VERSIONS.includes(shader.version);
@@ -90,7 +88,7 @@ async function webglSource({
     fromVersion,
     dialect,
   };
-  const text = await call("result", [{ ...program, options }, shader.file]);
+  const text = await call("result", [{ ...program, options }, shaderIndex(answer)]);
   return text === undefined
     ? undefined
     : { text, description: "our GLSL, as WebGL cannot take the source as written" };

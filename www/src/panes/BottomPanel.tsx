@@ -1,6 +1,6 @@
 /** The panel under the four panes. */
 
-import type { JSX } from "preact";
+import type { ComponentType, JSX } from "preact";
 import { PreviewPanel } from "../preview/PreviewPanel";
 import { command } from "../state/command";
 import { frontPane } from "../state/layout";
@@ -9,6 +9,7 @@ import { errorCount, problems } from "../state/results";
 import { copy } from "../state/transfer";
 import { type Panel, panel } from "../state/workspace";
 import { Icon, IconButton } from "../widgets/Icon";
+import { lazy } from "../widgets/lazy";
 import { type Tab, Tabs } from "../widgets/Tabs";
 import { AnglePanel } from "./AnglePanel";
 import { CountsPanel } from "./CountsPanel";
@@ -16,9 +17,10 @@ import { Pane } from "./Pane";
 import { ProblemsPanel } from "./ProblemsPanel";
 import { ReflectionPanel } from "./ReflectionPanel";
 
-const PANELS: Record<Panel, () => JSX.Element | null> = {
+const PANELS: Record<Panel, ComponentType> = {
   problems: ProblemsPanel,
   preview: PreviewPanel,
+  compare: lazy(async () => (await import("./ComparePanel")).ComparePanel),
   counts: CountsPanel,
   reflection: ReflectionPanel,
   angle: AnglePanel,
@@ -27,6 +29,7 @@ const PANELS: Record<Panel, () => JSX.Element | null> = {
 const TABS: Tab<Panel>[] = [
   { value: "problems", label: ["Problems", <ProblemCount />] },
   { value: "preview", label: "Preview" },
+  { value: "compare", label: "Compare" },
   { value: "counts", label: "Instruction count" },
   { value: "reflection", label: "Reflection" },
   { value: "angle", label: "This browser’s ANGLE" },

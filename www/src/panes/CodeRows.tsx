@@ -7,12 +7,14 @@ import type { SourceRange } from "../generated/compiler";
 import type { Observed } from "../generated/runner";
 import { Explanation, namesInInstruction } from "../glossary";
 import type { Code } from "../listing/Code";
+import type { Lanes } from "../listing/Lanes";
 import { litClass, type Piece, piecesOver } from "../listing/Listing";
 import type { Token } from "../listing/syntax";
-import { isPointing, lit, point, select } from "../state/pointing";
+import { isPointing, lit, point, select, type Selector } from "../state/pointing";
 import { instructionValues } from "../state/values";
 import { Memo } from "../widgets/Memo";
 import { numberAt, type RowAttributes, VirtualList } from "../widgets/VirtualList";
+import { Gutter, gutterWidth } from "./Gutter";
 import { useCursor } from "./Pane";
 import { ValueChip } from "./Values";
 
@@ -20,19 +22,25 @@ import { ValueChip } from "./Values";
 const PADDING = 5;
 /** Characters that let the longest row be scrolled out from under its value. */
 const VALUE_ROOM = 28;
+/** Characters for the pattern after an instruction of TGSI. */
+const PATTERN_ROOM = 36;
 
 interface CodeRowsProps {
   label: string;
   code: Code;
   /** Whether the code's map is about the text that is in the editor now. */
   isLinked: boolean;
+  /** Which list this is, unless it is the output pane's. */
+  selector?: Selector;
+  /** What is drawn beside TGSI. */
+  lanes?: Lanes;
 }
 
-export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element {
+export function CodeRows({ label, code, isLinked, selector = "output", lanes }: CodeRowsProps): JSX.Element {
   const { listing, rows } = code;
   const litRange = isLinked ? lit.value : undefined;
   const pieces = useMemo(() => (litRange ? listing.counterparts(litRange) : []), [listing, litRange]);
-  const cursor = useCursor("output", code, (range) => {
+  const cursor = useCursor(selector, code, (range) => {
     const offset = isLinked ? code.leadingOffset(listing.counterparts(range)) : undefined;
     if (offset === undefined) return undefined;
     const row = rows.at(offset);
@@ -51,7 +59,7 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
   };
   const moveTo = (row: number, column?: number): void => {
     cursor.value = { row, nearby: true };
-    if (isLinked) select(sourceOf(row, column), "output");
+    if (isLinked) select(sourceOf(row, column), selector);
   };
   useFindable(code, {
     count: rows.count,
@@ -64,9 +72,13 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
   const explain = (row: number): JSX.Element => (
     <Explanation glossary="opcodes" names={namesInInstruction(code.row(rows.line(row).firstRow).text)} />
   );
-  const values = isLinked ? instructionValues.value : undefined;
+  const values =
+    isLinked && selector === "output" && code.language === "spirv" ? instructionValues.value : undefined;
   const observedAt = (row: number): Observed | undefined =>
     values?.size ? values.get(code.lineAt(row)) : undefined;
+  const liveSource = (event: Event): SourceRange | undefined =>
+    isLinked ? lanes?.chart.ranges[numberAt(event, "range") ?? -1]?.source : undefined;
+  const extraColumns = lanes ? gutterWidth(lanes) + PATTERN_ROOM : values?.size ? VALUE_ROOM : 0;
   const pointedAt = isPointing.value ? code.leadingOffset(pieces) : undefined;
   const marginWidth = code.isDiff ? 1 : String(rows.count).length;
 
@@ -74,11 +86,14 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
     <div
       class="fill"
       style={{ "--margin": `${marginWidth}ch` }}
-      onMouseMove={(event) => point(sourceOf(numberAt(event, "row"), numberAt(event, "column")))}
+      onMouseMove={(event) =>
+        point(liveSource(event) ?? sourceOf(numberAt(event, "row"), numberAt(event, "column")))
+      }
       onMouseLeave={() => point(undefined)}
       onClick={(event) => {
         const row = numberAt(event, "row");
-        if (row !== undefined) moveTo(row, numberAt(event, "column"));
+        if (liveSource(event)) select(liveSource(event), selector);
+        else if (row !== undefined) moveTo(row, numberAt(event, "column"));
       }}
     >
       <VirtualList
@@ -86,7 +101,7 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
         role="listbox"
         class={`code ${code.language}`}
         count={rows.count}
-        columns={rows.columns + marginWidth + PADDING + (values?.size ? VALUE_ROOM : 0)}
+        columns={rows.columns + marginWidth + PADDING + extraColumns}
         cursor={cursor.value}
         glimpse={pointedAt === undefined ? undefined : rows.at(pointedAt)}
         explain={code.language === "spirv" ? explain : undefined}
@@ -95,9 +110,16 @@ export function CodeRows({ label, code, isLinked }: CodeRowsProps): JSX.Element 
         {(visible) => {
           const first = visible[0]?.["data-row"] ?? 0;
           const inView = piecesOver(pieces, rows.start(first), rows.start(first + visible.length));
-          return visible.map((attributes) =>
-            renderRow(code, attributes, inView, observedAt(attributes["data-row"])),
-          );
+          const lineOf = (row: number): number => rows.line(Math.min(row, rows.count - 1)).number - 1;
+          const bars = lanes?.over(lineOf(first), lineOf(first + visible.length)) ?? [];
+          return visible.map((attributes) => {
+            const [row, line] = [attributes["data-row"], lineOf(attributes["data-row"])];
+            const chart = lanes && {
+              gutter: <Gutter lanes={lanes} bars={bars} line={line} lit={litRange} />,
+              pattern: lanes.chart.patterns[line],
+            };
+            return renderRow(code, attributes, inView, observedAt(row), chart);
+          });
         }}
       </VirtualList>
     </div>
@@ -109,12 +131,13 @@ function renderRow(
   { key, ...attributes }: RowAttributes,
   inView: readonly Piece[],
   observed: Observed | undefined,
+  chart: { gutter: JSX.Element; pattern: string | undefined } | undefined,
 ): JSX.Element {
   const row = code.row(attributes["data-row"]);
   const { margin, change = "", start, text } = row;
   const pieces = piecesOver(inView, start, start + text.length);
   // An instruction lights up as a row, and GLSL by the token.
-  const isByRow = code.language === "spirv";
+  const isByRow = code.isAssembly;
   const litColumns = pieces.map((piece) => [piece.start - start, piece.end - start, piece.exact]).join();
   const renderToken = ({ start: column, text, kind }: Token): ComponentChildren => {
     const isIndent = column === 0 && !kind;
@@ -138,6 +161,8 @@ function renderRow(
         row.startsInComment,
         litColumns,
         observed,
+        chart,
+        code.language,
       ]}
     >
       {() => (
@@ -148,7 +173,9 @@ function renderRow(
           aria-label={text.trim() ? undefined : change === "gap" ? "Unchanged lines" : "Empty line"}
         >
           <span class="margin" data-text={margin} />
+          {chart?.gutter}
           {code.tokens(row).map(renderToken)}
+          {chart?.pattern && <span class="pattern" data-text={chart.pattern} />}
           {observed && <ValueChip observed={observed} />}
         </div>
       )}

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { showStep } from "../state/passes";
-import { compiled, errorCount, isStale } from "../state/results";
+import { compiled, errorCount, isStale, shaderIndex } from "../state/results";
 import { counted, Empty, signed } from "../widgets/text";
 
 export function CountsPanel(): JSX.Element | null {
@@ -30,7 +30,7 @@ export function CountsPanel(): JSX.Element | null {
               class={`count ${level}`}
               aria-current={step === chosen ? "step" : undefined}
               title={`${counted(count, "instruction")} after ${name}`}
-              onClick={() => showStep(shader.file, step)}
+              onClick={() => showStep(shaderIndex(compiled.value), step)}
             >
               <span class="bar-room">
                 <span class="bar" style={{ height: `${(100 * count) / most}%` }}>

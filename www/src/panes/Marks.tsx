@@ -91,7 +91,7 @@ export function CheckSummary(): JSX.Element | null {
       title={failure ? text : "The interpreter runs the shader on sampled inputs, before and after each pass"}
       aria-busy={!isDone}
       disabled={!example}
-      onClick={() => example && showStep(example.file, example.step)}
+      onClick={() => example && showStep(example.shader, example.step)}
     >
       {example && <Sign mark={example} />}
       <span>{text}</span>

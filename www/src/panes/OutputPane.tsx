@@ -3,9 +3,19 @@
 import type { JSX } from "preact";
 import { call } from "../compiler/client";
 import type { OutputView } from "../compiler/service";
-import { isSpirv, output } from "../state/listings";
+import { isSpirv, lanes, output } from "../state/listings";
 import { messageOf, warn } from "../state/notices";
-import { type Answer, catalog, compiled, errorCount, failure, isStale, latest } from "../state/results";
+import {
+  type Answer,
+  catalog,
+  compiled,
+  errorCount,
+  failure,
+  isStale,
+  latest,
+  shaderIndex,
+} from "../state/results";
+import { canBeSource, reuseOutput } from "../state/reuse";
 import { copy, download } from "../state/transfer";
 import { files, options, outputView, setOptions, setTarget } from "../state/workspace";
 import { Icon, IconButton } from "../widgets/Icon";
@@ -17,8 +27,17 @@ import { CodeRows } from "./CodeRows";
 import { formatLabel, glslVersionLabel, vulkanLabel } from "./labels";
 import { Pane } from "./Pane";
 
-/** The formats that always have a tab. Any other has one while it is chosen. */
+/** The formats that have a tab. Any other takes the place of the last while it is chosen. */
 const MAIN_FORMATS = ["spirv", "glsl"];
+
+const FORMAT_USES: Partial<Record<string, string>> = {
+  spirv: "For Vulkan",
+  glsl: "For WebGL and OpenGL, in any version",
+  wgsl: "For WebGPU",
+  msl: "For Metal",
+  hlsl: "For Direct3D",
+  tgsi: "For Mesa’s register machine, with live ranges",
+};
 
 const VIEWS: Tab<OutputView>[] = [
   { value: "result", label: "Result" },
@@ -36,11 +55,20 @@ export function OutputPane(): JSX.Element {
 
 function Header(): JSX.Element {
   const format = options.value.to ?? "";
-  const formats = [...new Set([...MAIN_FORMATS, format || "spirv"])];
+  const formats = MAIN_FORMATS.includes(format) ? MAIN_FORMATS : ["spirv", format || "glsl"];
   const tabs = formats.map((value) => ({ value, label: formatLabel(value) }));
   return (
     <>
       <Tabs label="Format" look="tabs" tabs={tabs} chosen={format} onChoose={(to) => setTarget({ to })} />
+      <Popover label="More formats" buttonClass="icon-button" button={<Icon name="down" />}>
+        {(close) => (
+          <div onClick={close}>
+            {catalog.value?.formats.map((to) => (
+              <MenuItem title={formatLabel(to)} detail={FORMAT_USES[to]} onClick={() => setTarget({ to })} />
+            ))}
+          </div>
+        )}
+      </Popover>
       <span class="spacer" />
       <Tabs
         label="What to show"
@@ -64,12 +92,18 @@ function Body(): JSX.Element | null {
   const { generation, shader, query, program } = answer;
   const step = query.output === "result" ? "" : query.step.name;
   // Another listing starts at its top, and the same one stays put through edits.
-  const key = [generation, shader?.file, program.options.to, query.output, step].join();
+  const key = [generation, shader?.file, shader?.entry, program.options.to, query.output, step].join();
   return (
     <div class={isStale.value ? "fill stale" : "fill"}>
       {step && output.value?.rows.count ? <Caption answer={answer} /> : null}
       {output.value?.rows.count ? (
-        <CodeRows key={key} label="Output" code={output.value} isLinked={!isStale.value} />
+        <CodeRows
+          key={key}
+          label="Output"
+          code={output.value}
+          isLinked={!isStale.value}
+          lanes={lanes.value}
+        />
       ) : (
         <Empty>{whyEmpty(answer)}</Empty>
       )}
@@ -122,7 +156,7 @@ function Downloads({ close }: { close: () => void }): JSX.Element {
     if (!results) return undefined;
     const name = `${results.program.files[results.file]?.name ?? ""}.${extension}`;
     const save = (): void => {
-      call(method, [results.program, results.file]).then(
+      call(method, [results.program, shaderIndex(latest.value)]).then(
         (content) => content !== undefined && download(name, content),
         (error: unknown) => warn("download", `Nothing was downloaded: ${messageOf(error)}.`),
       );
@@ -134,7 +168,11 @@ function Downloads({ close }: { close: () => void }): JSX.Element {
     <div onClick={close}>
       {results && <h2>Output</h2>}
       {isSpirv(format) && item("binary", "spv", "SPIR-V binary")}
-      {item("result", isSpirv(format) ? "spvasm" : format, `${formatLabel(format)} text`)}
+      {item(
+        "result",
+        isSpirv(format) ? "spvasm" : format === "msl" ? "metal" : format,
+        `${formatLabel(format)} text`,
+      )}
       <h2>Source</h2>
       {files.value.map(({ name, text }) => (
         <MenuItem title={name} onClick={() => download(name, text)} />
@@ -164,14 +202,29 @@ function Footer(): JSX.Element | null {
         <Select
           label="GLSL version to write"
           choices={[
-            { value: undefined, label: "Same version as the source" },
+            {
+              value: undefined,
+              label: shader && shader.source !== "GLSL" ? "Auto: Vulkan GLSL" : "Same version as the source",
+            },
             ...choicesOf(catalog.value.glslVersions, glslVersionLabel),
           ]}
           chosen={glslVersion}
           onChoose={(glslVersion) => setTarget({ glslVersion })}
         />
       )}
-      {last?.level === "ir" && <span class="status">{counted(last.sizeAfter, "instruction")}</span>}
+      <span class="status">
+        {(isSpirv(to) || last?.phase) && last && counted(last.sizeAfter, "instruction")}
+      </span>
+      {canBeSource(to) && (
+        <button
+          class="button"
+          title="Open this output in the editor, as a new draft"
+          disabled={!compiled.value || isStale.value}
+          onClick={() => compiled.value && void reuseOutput(compiled.value)}
+        >
+          Use as source
+        </button>
+      )}
     </>
   );
 }

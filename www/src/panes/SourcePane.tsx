@@ -7,9 +7,12 @@ import { catalog, latest } from "../state/results";
 import { activeFile, activeIndex, changeActiveFile, options, setOptions } from "../state/workspace";
 import { Select } from "../widgets/Select";
 import { capitalized } from "../widgets/text";
+import { lazy } from "../widgets/lazy";
 import { FileTabs } from "./FileTabs";
 import { glslVersionLabel } from "./labels";
 import { Pane } from "./Pane";
+
+const EntryPoints = lazy(async () => (await import("./EntryPoints")).EntryPoints);
 
 const DIALECTS: Partial<Record<string, string>> = { gl: "GL dialect", vulkan: "Vulkan dialect" };
 
@@ -34,6 +37,8 @@ function Language(): JSX.Element | null {
   const { stages, dialects } = catalog.value;
   const shaders = latest.value?.summary.shaders;
   const shader = shaders?.find(({ file }) => file === activeIndex.value);
+  const shown = latest.value?.shader;
+  if (shown && shown.source !== "GLSL") return <EntryPoints shader={shown} />;
   const dialect = options.value.dialect ?? "auto";
 
   const found = stages.find(({ name }) => name === shader?.stage)?.description ?? (shaders && "included");

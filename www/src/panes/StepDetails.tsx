@@ -23,6 +23,16 @@ const STAGES: Partial<Record<string, { summary: string; reason: string }>> = {
     reason:
       "The tree keeps what was written. Choose a pass, or step with the arrow keys, to watch it change.",
   },
+  read: {
+    summary: "Reads the module and validates it. WGSL is first made into SPIR-V by naga.",
+    reason:
+      "Every later step counts on a valid module. The tree beside it is naga's for WGSL, and what SPIR-V lifts to.",
+  },
+  lift: {
+    summary: "Turns the instructions back into a tree, with loops, expressions and the names that are known.",
+    reason:
+      "GLSL has no blocks and no phis, so what the passes on the IR made has to be given structure again.",
+  },
   lower: {
     summary: "Turns the tree into SPIR-V instructions.",
     reason: "Drivers take no tree: operands become loads, and branches and loops become blocks.",
@@ -32,7 +42,8 @@ const STAGES: Partial<Record<string, { summary: string; reason: string }>> = {
 export function StepDetails(): JSX.Element | null {
   const entry = chosenEntry.value;
   if (!entry) return null;
-  const { summary = "", reason = "" } = entry.pass ?? STAGES[entry.name] ?? {};
+  const words = entry.pass ?? STAGES[entry.name];
+  const [summary = "", reason = ""] = entry.run?.phase ?? [words?.summary, words?.reason];
   // A mark comes late. The usual one goes last, where it moves nothing from under the mouse.
   const mark = markOf(entry.run);
   const isRoutine = mark?.verdict === "same";

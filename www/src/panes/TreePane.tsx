@@ -57,7 +57,9 @@ function Header(): JSX.Element {
 function Body(): JSX.Element | null {
   const { generation = 0, shader } = latest.value ?? {};
   if (outline.value?.shown.length)
-    return <TreeRows key={`${generation} ${shader?.file ?? 0}`} outline={outline.value} />;
+    return (
+      <TreeRows key={`${generation} ${shader?.file ?? 0} ${shader?.entry ?? ""}`} outline={outline.value} />
+    );
   return (latest.value ?? failure.value) ? <Empty>There is no tree to show.</Empty> : null;
 }
 

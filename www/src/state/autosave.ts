@@ -5,6 +5,7 @@
 
 import { effect } from "@preact/signals";
 import { type Draft, newDraft, storedDraft, storeDraft } from "./drafts";
+import { isEmbedded } from "./layout";
 import { dismiss, warn } from "./notices";
 import { load, work } from "./workspace";
 
@@ -65,7 +66,7 @@ function save(): void {
 }
 
 function store(): void {
-  if (!current || work.value.editedAt === 0) return;
+  if (!current || isEmbedded || work.value.editedAt === 0) return;
   const storedAt = storedDraft(current.id)?.work.editedAt;
   if (storedAt === work.value.editedAt) return;
   // Another tab has gone on from this draft, so from here the two part ways.

@@ -11,16 +11,19 @@ export interface Example {
   options?: Options;
   view?: View;
   preview?: Preview;
+  /** What the output pane then shows, as the tests check. */
+  shows?: string[];
 }
 
-async function fetchText(name: string): Promise<string> {
-  const response = await fetch(`examples/${name}`);
+/** A file of the site. */
+export async function fetchText(name: string): Promise<string> {
+  const response = await fetch(name);
   if (!response.ok) throw new Error(`\`${name}\` could not be loaded (HTTP ${response.status})`);
   return response.text();
 }
 
 export async function listExamples(): Promise<Example[]> {
-  return JSON.parse(await fetchText("index.json")) as Example[];
+  return JSON.parse(await fetchText("examples/index.json")) as Example[];
 }
 
 export async function fetchExample({
@@ -29,6 +32,8 @@ export async function fetchExample({
   view = {},
   preview,
 }: Example): Promise<Work> {
-  const files = await Promise.all(names.map(async (name) => ({ name, text: await fetchText(name) })));
+  const files = await Promise.all(
+    names.map(async (name) => ({ name, text: await fetchText(`examples/${name}`) })),
+  );
   return { program: { files, options }, view, preview, origin: "example", editedAt: 0 };
 }

@@ -1,7 +1,8 @@
 /** Adding, renaming and removing the files of the program. */
 
 import { call } from "../compiler/client";
-import type { File } from "../generated/compiler";
+import type { File, ShaderSummary } from "../generated/compiler";
+import { languageOfName } from "../listing/syntax";
 import { notify } from "./notices";
 import {
   activeFile,
@@ -12,6 +13,7 @@ import {
   options,
   origin,
   setFiles,
+  setOptions,
   UNNAMED,
 } from "./workspace";
 
@@ -60,17 +62,27 @@ export function removeActiveFile(): void {
   });
 }
 
-/** Text that replaces a lone example or link is another shader, so the file is named anew for that one's stage. */
+/**
+ * Text that replaces a lone example or link is another shader, so the file is named anew for that one's stage or
+ * language. The user's own file keeps its name, unless that now gives the wrong language.
+ */
 export function replaceActiveText(text: string): void {
-  if (origin.value === "own" || files.value.length > 1) {
-    changeActiveFile({ text });
-    return;
-  }
-  const file = { ...UNNAMED, text };
-  const nameFor = (stage: string | undefined): void => {
-    if (stage && activeFile.value === file) changeActiveFile({ name: file.name.replace(/glsl$/, stage) });
+  const [isOwn, unnamed] = [origin.value === "own", { ...UNNAMED, text }];
+  if (isOwn || files.value.length > 1) changeActiveFile({ text });
+  else setFiles([unnamed]);
+  const file = activeFile.value;
+  const nameFor = (shader: ShaderSummary | undefined): void => {
+    if (!shader || activeFile.value !== file) return;
+    const extension = { GLSL: shader.stage, "SPIR-V": "spvasm", WGSL: "wgsl" }[shader.source];
+    if (file !== unnamed && languageOfName(file.name) === languageOfName(`.${extension}`)) return;
+    changeActiveFile({ name: `${file.name.replace(/\.[^/]*$/, "")}.${extension}`, role: undefined });
+    if (options.value.entries) setOptions({ entries: undefined });
   };
+  const { fromVersion, dialect, defines } = options.value;
   // If the compiler fails here, it fails in the compile that follows too, which says so.
-  call("stageOf", [{ files: [file], options: options.value }]).then(nameFor, () => undefined);
-  setFiles([file]);
+  if (files.value.length === 1)
+    call("firstShader", [{ files: [unnamed], options: { fromVersion, dialect, defines } }]).then(
+      nameFor,
+      () => undefined,
+    );
 }

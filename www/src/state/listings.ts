@@ -2,8 +2,10 @@
 
 import { computed } from "@preact/signals";
 import { Code } from "../listing/Code";
+import { Lanes } from "../listing/Lanes";
 import { Listing } from "../listing/Listing";
 import { Rows } from "../listing/Rows";
+import type { Language } from "../listing/syntax";
 import { Tree } from "../listing/Tree";
 import { compiled, latest } from "./results";
 
@@ -11,14 +13,22 @@ export function isSpirv(format: string | undefined): boolean {
   return format === "spirv" || format === "spirv-asm";
 }
 
+export function languageOfFormat(format = ""): Language {
+  if (isSpirv(format)) return "spirv";
+  return format === "tgsi" ? format : ["wgsl", "msl", "hlsl"].includes(format) ? "c-like" : "glsl";
+}
+
 export const tree = computed(() => latest.value?.tree && new Tree(latest.value.tree));
 
 export const output = computed(() => {
   if (!compiled.value?.output) return undefined;
   const { output, program, query, shader, step = 0 } = compiled.value;
-  const isIr = query.output === "result" ? isSpirv(program.options.to) : shader?.steps[step]?.level === "ir";
-  return new Code(output, isIr ? "spirv" : "glsl", query.output === "diff");
+  if (query.output === "result") return new Code(output, languageOfFormat(program.options.to), false);
+  const { level, phase } = shader?.steps[step] ?? {};
+  return new Code(output, phase ? "tgsi" : level === "ir" ? "spirv" : "glsl", query.output === "diff");
 });
+
+export const lanes = computed(() => compiled.value?.chart && new Lanes(compiled.value.chart));
 
 export const remarks = computed(() => {
   const printed = compiled.value?.remarks;

@@ -6,7 +6,7 @@ import type { CheckSlice, Mark } from "../generated/runner";
 import { callChecker } from "../runner/client";
 import { follow } from "./following";
 import { messageOf } from "./notices";
-import { compiled } from "./results";
+import { compiled, shaderIndex } from "./results";
 import { isShown, type Subject, subject } from "./subject";
 
 interface Check extends CheckSlice {
@@ -22,7 +22,7 @@ export const check = computed(() => (isShown(lastCheck.value?.subject) ? lastChe
 
 const marksByStep = computed(() => {
   const shader = compiled.value?.shader;
-  const own = check.value?.marks.filter(({ file }) => file === shader?.file) ?? [];
+  const own = check.value?.marks.filter((mark) => mark.shader === shaderIndex(compiled.value)) ?? [];
   return new Map(own.map((mark) => [shader?.steps[mark.step], mark]));
 });
 

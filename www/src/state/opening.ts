@@ -2,6 +2,7 @@
 
 import { call } from "../compiler/client";
 import type { File, Link } from "../generated/compiler";
+import { followLessonAddress, openLessonText, turnTo } from "../lessons/state";
 import { Crash } from "../workers/connect";
 import { addressWithoutLink, adopt, advanceTo } from "./autosave";
 import { type Draft, isDraft, newDraft, storedDrafts } from "./drafts";
@@ -35,6 +36,7 @@ async function openAddress(): Promise<void> {
       history.replaceState(null, "", addressWithoutLink());
     }
   }
+  if (await followLessonAddress()) return;
   adopt(isDraft(history.state) ? history.state : (latestDraft() ?? newDraft(await firstExample())));
 }
 
@@ -97,16 +99,21 @@ export function openBlank(): void {
 export async function openExample(example: Example): Promise<void> {
   try {
     openDraft(newDraft(await fetchExample(example)), `“${example.title}”`);
+    turnTo(undefined);
   } catch (error) {
     warn(OPENED, `The example cannot be opened: ${messageOf(error)}.`);
   }
 }
 
-/** Opens the link that a lone file holds, or else the files as a program. */
+/** Opens the lesson or the link that a lone file holds, or else the files as a program. */
 export function openFiles(files: File[]): void {
   const [first, second] = files;
   if (!first) return;
   const open = async (): Promise<void> => {
+    if (!second && /\.md$/i.test(first.name)) {
+      openLessonText(first.text);
+      return;
+    }
     if (second || !(await call("holdsLink", [first.text]))) {
       openProgram(files);
       return;

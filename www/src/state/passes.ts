@@ -5,10 +5,10 @@ import type { StepName } from "../compiler/service";
 import type { PassInfo, StepSummary } from "../generated/compiler";
 import { hidesUnchanged } from "./preferences";
 import { catalog, compiled, latest } from "./results";
-import { activeIndex, chosenStep, options, outputView, setOptions } from "./workspace";
+import { activeIndex, chosenStep, options, outputView, setOptions, shownEntry } from "./workspace";
 
 export interface Entry extends StepName {
-  /** Missing for the steps that are not passes: parsing and lowering. */
+  /** Missing for the steps that are not passes, such as parsing and lowering. */
   pass: PassInfo | undefined;
   /** Missing for a pass that did not run. */
   run: StepSummary | undefined;
@@ -47,19 +47,21 @@ export const listedEntries = computed(() =>
   ),
 );
 
-/** A pass is best seen in its diff. The other steps have none. */
+/** A pass is best seen in its diff, and a phase of the back end beside its chart. */
 export function chooseStep({ name, repeat, pass, run }: Entry): void {
   batch(() => {
     chosenStep.value = { name, repeat };
-    if (outputView.value !== "step") outputView.value = pass && run ? "diff" : "result";
+    if (run?.phase) outputView.value = "step";
+    else if (outputView.value !== "step") outputView.value = pass && run ? "diff" : "result";
   });
 }
 
 /** Turns to a shader of the program, and chooses the step at a position among its steps. */
-export function showStep(file: number, step: number): void {
-  const entry = entries.value[step];
+export function showStep(index: number, step: number): void {
+  const [entry, shader] = [entries.value[step], compiled.value?.summary.shaders[index]];
   batch(() => {
-    if (compiled.value?.shader?.file !== file) activeIndex.value = file;
+    if (shader && shader !== compiled.value?.shader)
+      [activeIndex.value, shownEntry.value] = [shader.file, shader.entry];
     if (entry) chooseStep(entry);
   });
 }

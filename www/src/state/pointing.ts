@@ -5,7 +5,7 @@ import type { SourceRange } from "../generated/compiler";
 import { isSameRange } from "../listing/Listing";
 
 /** Where a selection was made. That pane has no need to scroll to it. */
-export type Selector = "source" | "tree" | "output" | "elsewhere";
+export type Selector = "source" | "tree" | "output" | "compared" | "other" | "elsewhere";
 
 interface Selection {
   /** Missing when what was clicked has no source. */

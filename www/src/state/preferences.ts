@@ -1,9 +1,11 @@
 /** How this visitor likes the page. These outlast a visit, and travel in no link. */
 
 import { type Signal, signal } from "@preact/signals";
+import { isEmbedded } from "./layout";
 import * as storage from "./storage";
 
 function remembered<T>(key: string, initial: T): Signal<T> {
+  if (isEmbedded) return signal(initial);
   const preference = signal((storage.read(key) as T | undefined) ?? initial);
   let isInitial = true;
   preference.subscribe((value) => {
@@ -15,7 +17,7 @@ function remembered<T>(key: string, initial: T): Signal<T> {
 
 export const theme = remembered<"system" | "light" | "dark">("theme", "system");
 export const hidesUnchanged = remembered("hides-unchanged", false);
-export const isPanelOpen = remembered("panel-open", true);
+export const isPanelOpen = remembered("panel-open", !isEmbedded);
 
 /** Where the lines between the four panes are, from 0 to 1. */
 export const DEFAULT_COLUMNS: readonly number[] = [0.295, 0.515, 0.69];

@@ -7,7 +7,16 @@ import type { Catalog, Problem, Program } from "../generated/compiler";
 import { Crash } from "../workers/connect";
 import { follow } from "./following";
 import { messageOf } from "./notices";
-import { activeIndex, chosenStep, generation, outputView, panel, program, structure } from "./workspace";
+import {
+  activeIndex,
+  chosenStep,
+  generation,
+  outputView,
+  panel,
+  program,
+  shownEntry,
+  structure,
+} from "./workspace";
 
 interface Question {
   program: Program;
@@ -26,6 +35,11 @@ export const compiled = signal<Answer | undefined>(undefined);
 export const failure = signal<string | undefined>(undefined);
 
 export const isBusy = signal(true);
+
+/** The place in the pipeline of the shader that `answer` shows. */
+export function shaderIndex(answer: Answer | undefined): number {
+  return answer?.shader ? answer.summary.shaders.indexOf(answer.shader) : -1;
+}
 
 export const isStale = computed(() => compiled.value !== latest.value);
 export const problems = computed((): readonly Problem[] =>
@@ -49,6 +63,7 @@ function ask(): Question | undefined {
   const query: Query = {
     // An included file has no tree of its own, so the panes stay with the shader that they had.
     files: [activeIndex.value, latest.peek()?.shader?.file ?? 0],
+    entry: shownEntry.value,
     step: chosenStep.value,
     output: outputView.value,
     wantsReflection: panel.value === "reflection",

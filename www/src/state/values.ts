@@ -62,8 +62,7 @@ export const instructionValues = computed(() => {
   const inspection = inspected.value?.ofOutput;
   // Debug information comes after the last step, and moves the result's lines.
   const isShifted = compiled.value?.options.debug && compiled.value.query.output === "result";
-  const isOwn =
-    !isShifted && inspection && "file" in inspection && inspection.file === compiled.value?.shader?.file;
+  const isOwn = !isShifted && inspection && "file" in inspection && compiled.value?.shader?.stage === "frag";
   return new Map((isOwn ? inspection.instructions : []).map((observed) => [observed.line, observed]));
 });
 

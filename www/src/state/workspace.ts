@@ -6,7 +6,7 @@ import type { File, Options, Preview, Program, View } from "../generated/compile
 import { clearPointing, select, selection } from "./pointing";
 
 const OUTPUT_VIEWS: readonly OutputView[] = ["result", "step", "diff"];
-const PANELS = ["problems", "preview", "counts", "reflection", "angle"] as const;
+const PANELS = ["problems", "preview", "compare", "counts", "reflection", "angle"] as const;
 export type Panel = (typeof PANELS)[number];
 export type Structure = "tree" | "flow";
 
@@ -38,6 +38,8 @@ export const generation = signal(0);
 
 export const activeIndex = signal(0);
 export const activeFile = computed((): File => files.value[activeIndex.value] ?? UNNAMED);
+export const shownEntry = signal<string | undefined>(undefined);
+export const compared = signal<Options | undefined>(undefined);
 export const chosenStep = signal(PARSE);
 export const structure = signal<Structure>("tree");
 export const outputView = signal<OutputView>("result");
@@ -53,6 +55,8 @@ export const work = computed((): Work => {
     structure: structure.value,
     output: outputView.value,
     panel: panel.value,
+    entry: shownEntry.value,
+    compared: compared.value,
   };
   return {
     program: program.value,
@@ -80,6 +84,8 @@ export function load({ program, view, ...rest }: Work): void {
     structure.value = view.structure === "flow" ? "flow" : "tree";
     outputView.value = OUTPUT_VIEWS.find((known) => known === view.output) ?? "result";
     panel.value = PANELS.find((known) => known === view.panel) ?? "problems";
+    shownEntry.value = view.entry;
+    compared.value = view.compared;
     clearPointing();
     const range = view.selection;
     if (range && range.from <= range.to && range.to <= (files.value[range.file]?.text.length ?? -1)) {
