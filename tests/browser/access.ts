@@ -52,7 +52,7 @@ describe("axe finds nothing", () => {
         await page.press("Control+Space");
         await page.page.locator(".cm-tooltip-autocomplete").waitFor();
         await look("the suggestions", ".editor");
-        for (const menu of ["Examples", "File", "Options", "Share", "Add a file"]) {
+        for (const menu of ["Examples", "Lessons", "File", "Options", "Share", "Add a file"]) {
           await page.click(menu);
           if (menu === "Share") await page.page.getByRole("textbox", { name: "Note" }).fill("Look.");
           await look(menu, ":popover-open");
@@ -72,9 +72,10 @@ describe("axe finds nothing", () => {
         await look("the flow", ".pane-tree");
 
         await turnTo(/^Problems/);
-        for (const tab of ["Instruction count", "Reflection", "Preview"]) {
+        for (const tab of ["Compare", "Instruction count", "Reflection", "Preview"]) {
           await page.panel.getByRole("tab", { name: tab }).click();
           await page.settle();
+          if (tab === "Compare") await page.rows(page.panel).last().waitFor();
           if (tab === "Preview") await canvas(page, "Interpreter").waitFor({ state: "attached" });
           await look(tab, ".pane-panel");
         }
@@ -83,6 +84,12 @@ describe("axe finds nothing", () => {
         await page.type("float late = gian;");
         await turnTo(/^Problems/);
         await look("an error");
+        await page.click("Lessons");
+        await page.click(/register allocation/);
+        await page.click("Next");
+        await page.page.getByText("Not yet.").waitFor();
+        await turnTo("Output");
+        await look("a lesson, and TGSI");
         assert.equal(found.join("\n"), "");
       });
     }

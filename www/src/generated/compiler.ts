@@ -1,6 +1,35 @@
 // Written from the Rust types by `INSTA_UPDATE=always cargo test -p shaderlens-wasm`. Do not edit.
 
 /**
+ * A resource of a [`Written`] shader. `docs/reflection.md` describes its JSON.
+ */
+export type Binding = {
+/**
+ * The source's name for it, followed by `[2]` for an element and `.sampler` for that half of a combined sampler.
+ */
+name: string,
+/**
+ * What it is.
+ */
+resource: Resource,
+/**
+ * Its type, as WGSL spells it.
+ */
+type: string,
+/**
+ * Its group, which is its descriptor set.
+ */
+group: number,
+/**
+ * Its binding in the group.
+ */
+binding: number,
+/**
+ * Its attribute in MSL, or its register in HLSL.
+ */
+slot?: string, };
+
+/**
  * The compiler's release, passes and presets, and the words that each option takes.
  */
 export type Catalog = {
@@ -528,7 +557,20 @@ inputLayout: Array<string>,
 /**
  * What `layout(...) out;` says.
  */
-outputLayout: Array<string>, };
+outputLayout: Array<string>,
+/**
+ * For WGSL, MSL and HLSL, the name of the entry point there.
+ */
+entryPoint?: string,
+/**
+ * For those, what the application must bind, and where.
+ */
+bindings?: Array<Binding>, };
+
+/**
+ * The kind of a [`Binding`].
+ */
+export type Resource = "uniform_buffer" | "storage_buffer" | "read_only_storage_buffer" | "texture" | "storage_texture" | "sampler" | "added";
 
 /**
  * One stage.
@@ -618,6 +660,10 @@ export type StepSummary = { name: string, level: "ast" | "ir",
  */
 cause?: string,
 /**
+ * For a phase of the TGSI back end, what it does and why.
+ */
+phase?: [string, string],
+/**
  * For a record of a recipe, what its kind of mutation does. One that changed nothing was skipped.
  */
 mutation?: string, changed: boolean, milliseconds: number,
@@ -682,4 +728,12 @@ panel?: string,
 /**
  * What the pane beside the source shows: `tree` or `flow`.
  */
-structure?: string, };
+structure?: string,
+/**
+ * The entry point that is shown, of a file that has several.
+ */
+entry?: string,
+/**
+ * The options whose output is shown beside the program's own.
+ */
+compared?: Options, };

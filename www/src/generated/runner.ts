@@ -1,6 +1,23 @@
 // Written from the Rust types by `INSTA_UPDATE=always cargo test -p shaderlens-wasm-full`. Do not edit.
 
 /**
+ * Patterns, register pressure and live ranges. Lines count from 0.
+ */
+export type Chart = {
+/**
+ * For each line, the pattern that chose its instruction. It is empty for a declaration.
+ */
+patterns: Array<string>,
+/**
+ * For each line, the components of temporaries that are live after it.
+ */
+pressures: Array<number>,
+/**
+ * By their first line.
+ */
+ranges: Array<LiveRange>, };
+
+/**
  * What one slice of the check found.
  */
 export type CheckSlice = {
@@ -54,13 +71,26 @@ expressions: Array<Observed>,
 instructions: Array<Observed>, };
 
 /**
+ * The lines over which some components of a temporary hold a value.
+ */
+export type LiveRange = { first: number, last: number, register: number,
+/**
+ * A bit for each, with `x` lowest.
+ */
+components: number,
+/**
+ * The variable that it stands for, if any.
+ */
+name: string, source?: SourceRange, };
+
+/**
  * What one pass did to what one shader computes.
  */
 export type Mark = {
 /**
- * The position of the shader's file in the program.
+ * The shader's position in the pipeline.
  */
-file: number,
+shader: number,
 /**
  * The position of the pass among the shader's steps.
  */

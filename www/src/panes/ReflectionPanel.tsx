@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import type { Declaration, Reflection } from "../generated/compiler";
 import { compiled, errorCount, isStale } from "../state/results";
-import { Caveat, counted, Empty } from "../widgets/text";
+import { capitalized, Caveat, counted, Empty } from "../widgets/text";
 
 /** Structs in structs can multiply a table's rows without bound. */
 const MOST_ROWS = 500;
@@ -60,6 +60,7 @@ export function ReflectionPanel(): JSX.Element | null {
   return (
     <div class={isStale.value ? "fill stale" : "fill"}>
       <div class="scroller reflection" tabIndex={0}>
+        <Places title="Bindings" rows={reflection.bindings} />
         {SECTIONS.map(([key, title]) => (
           <Table title={title} rows={rowsOf(reflection, reflection[key])} />
         ))}
@@ -125,9 +126,51 @@ function Table({ title, rows }: { title: string; rows: readonly Row[] }): JSX.El
   );
 }
 
+/** Where an output other than GLSL or SPIR-V expects each thing, with a column for each field that some row has. */
+function Places({
+  title,
+  rows = [],
+}: {
+  title: string;
+  rows?: readonly { name: string }[];
+}): JSX.Element | null {
+  const shown = rows
+    .slice(0, MOST_ROWS)
+    .map((row) => new Map<string, string | number | undefined>(Object.entries(row)));
+  const keys = [
+    ...new Set(shown.flatMap((row) => [...row.keys()].filter((key) => row.get(key) !== undefined))),
+  ];
+  return shown.length === 0 ? null : (
+    <table>
+      <caption>{title}</caption>
+      <thead>
+        <tr>
+          {keys.map((key) => (
+            <th scope="col">{capitalized(key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`))}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {shown.map((row) => (
+          <tr>
+            {keys.map((key) =>
+              key === "name" ? (
+                <th scope="row">{row.get(key)}</th>
+              ) : (
+                <td class={key === "type" ? key : ""}>{row.get(key)}</td>
+              ),
+            )}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
 function Facts({ reflection }: { reflection: Reflection }): JSX.Element {
   const facts = Object.entries({
     Stage: reflection.stage,
+    "Entry point": reflection.entryPoint,
     "Built-ins": reflection.builtins.join(", "),
     "Workgroup size": reflection.workgroupSize?.join(" × "),
     "Input layout": reflection.inputLayout.join(", "),
