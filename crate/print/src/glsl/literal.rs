@@ -183,6 +183,8 @@ fn is_same(first: Value, second: Value) -> bool {
 /// The components that a constructor needs: one for a uniform vector or a multiple of the identity matrix.
 fn shortest_arguments(ty: Type, values: &[Value]) -> &[Value] {
     let implied = |index: usize| match ty {
+        // Mesa lets the diagonal of a `mat4x2` run on into its last column.
+        Type::Matrix(_, columns, rows) if columns > rows => Value::Float(0.0),
         Type::Matrix(_, _, rows) if index / rows as usize != index % rows as usize => Value::Float(0.0),
         _ => values[0],
     };
