@@ -32,6 +32,7 @@ impl Lowerer<'_> {
             Function::EndPrimitive => self.effect(Op::EndPrimitive, &[]),
             Function::EmitStreamVertex => self.on_stream(call, Op::EmitStreamVertex),
             Function::EndStreamPrimitive => self.on_stream(call, Op::EndStreamPrimitive),
+            Function::Ftransform => self.fixed_transform(),
             Function::DebugPrintfEXT => self.print(call),
             _ => return None,
         })

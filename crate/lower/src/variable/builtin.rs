@@ -171,6 +171,15 @@ impl Lowerer<'_> {
         Some(Place::value(value, ast[variable].ty))
     }
 
+    /// The value of `ftransform()`.
+    pub(crate) fn fixed_transform(&mut self) -> Id {
+        let (ty, class) = (Type::Matrix(Scalar::Float, 4, 4), StorageClass::UniformConstant);
+        let matrix = self.builtin_variable(Variable::ModelViewProjectionMatrix, ty, class, Flags::empty());
+        let matrix = self.load(&Place::memory(matrix, class, ty, Form::Plain));
+        let vertex = self.load_builtin(Variable::Vertex, Type::VEC4);
+        self.op(Op::MatrixTimesVector, Type::VEC4, &[matrix, vertex])
+    }
+
     fn mask_as_number(&mut self, mask: Variable) -> Id {
         let mask = self.load_builtin(mask, UVEC4);
         let low = self.shuffle(mask, UVEC4, &[0, 1]);
