@@ -70,6 +70,11 @@ pub fn glslang() -> Result<()> {
         .context("the benchmark takes glslang 16 from conda-forge: install micromamba or conda")
 }
 
+/// Installs the library of SPIRV-Cross, which conda-forge does not have.
+pub fn spirv_cross() -> Result<()> {
+    if has_library("spirv-cross-c-shared") { Ok(()) } else { system_packages(&["libspirv-cross-c-shared0"]) }
+}
+
 /// The browser for the page's tests: the one that `CHROMIUM` names, or one that is installed, or the system's
 /// package.
 pub fn chromium() -> Result<PathBuf> {

@@ -121,6 +121,9 @@ fn test_browser() -> Result<()> {
 fn bench(tables: &[&str]) -> Result<()> {
     let wants = |table| tables.is_empty() || tables.contains(&table);
     install::glslang()?;
+    if wants("lift") {
+        install::spirv_cross()?;
+    }
     if wants("wasm") || wants("preview") {
         wasm::build(Profile::Release)?;
     }

@@ -6,12 +6,14 @@ mod compilers;
 mod glslang;
 mod in_process;
 mod interpreter;
+mod lift;
 mod mutations;
 mod optimizer;
 mod presets;
 mod process;
 mod reducer;
 mod scaling;
+mod spirv_cross;
 mod stages;
 mod table;
 mod tgsi;
@@ -25,9 +27,10 @@ use crate::workload::Workloads;
 
 type Measure = fn(&Workloads);
 
-const TABLES: [(&str, Measure); 14] = [
+const TABLES: [(&str, Measure); 15] = [
     ("compile", in_process::print),
     ("optimiser", |_| optimizer::print()),
+    ("lift", lift::print),
     ("presets", presets::print),
     ("process", process::print_times),
     ("memory", process::print_memory),

@@ -1,0 +1,63 @@
+//! SPIR-V to GLSL in this process, beside SPIRV-Cross.
+
+use shaderlens_driver::{File, Format, Options, Request, compile};
+use shaderlens_judges::corpus::{self, Case};
+use shaderlens_judges::foreign::{self, Build};
+use shaderlens_judges::{glslang, spirv_opt, tools};
+
+use crate::timing::{best_of, geometric_mean};
+use crate::workload::Workloads;
+use crate::{spirv_cross, table};
+
+const RUNS: usize = 10;
+
+pub fn print(workloads: &Workloads) {
+    table::heading(
+        "SPIR-V to GLSL in one process, beside SPIRV-Cross (geometric means)",
+        &["glslang's modules", "Both lift", "Words", "shaderlens", "SPIRV-Cross", "Ratio", "Lowest ratio"],
+    );
+    let threejs =
+        workloads.threejs.shaders.chunks(1).filter_map(|shader| glslang::compile_relaxed(shader).ok());
+    let plain_tests = corpus::glslang().into_iter().filter(|case| case.extensions.is_empty());
+    let workloads = [
+        ("three.js", threejs.flatten().collect()),
+        ("Small Vulkan shaders", modules(corpus::own("bench/shaders"))),
+        ("glslang's tests", modules(plain_tests)),
+    ];
+    for (name, modules) in workloads {
+        compare(name, &modules);
+        let optimized: Vec<_> =
+            modules.iter().filter_map(|module| spirv_opt::optimize(module).ok()).collect();
+        compare(&format!("{name}, after spirv-opt"), &optimized);
+    }
+}
+
+fn modules(cases: impl IntoIterator<Item = Case>) -> Vec<Vec<u32>> {
+    cases.into_iter().filter_map(|case| foreign::modules(&case, Build::Plain).ok()).flatten().collect()
+}
+
+/// The length of our GLSL for a module, which is checked as it is read.
+fn lift(bytes: &[u8]) -> Option<usize> {
+    let options = Options { format: Some(Format::Glsl), ..Options::default() };
+    let compilation = compile(&Request { files: vec![File::spirv("module.spv", bytes)], options }).ok()?;
+    compilation.shaders.first()?.text().map(str::len)
+}
+
+/// Prints a row for the modules that both take. The two take turns, so that both meet the same noise.
+fn compare(name: &str, modules: &[Vec<u32>]) {
+    let measure = |words: &Vec<u32>| {
+        let bytes = tools::bytes(words);
+        let (ours, theirs) = (|| lift(&bytes), || spirv_cross::glsl(words));
+        ours().and(theirs())?;
+        Some([best_of(RUNS, ours), best_of(RUNS, theirs), words.len() as f64])
+    };
+    let figures: Vec<[f64; 3]> = modules.iter().filter_map(measure).collect();
+    if figures.is_empty() {
+        return;
+    }
+    let [ours, theirs, words] = [0, 1, 2].map(|column| geometric_mean(figures.iter().map(|row| row[column])));
+    let lowest = figures.iter().map(|[ours, theirs, _]| theirs / ours).fold(f64::INFINITY, f64::min);
+    let count = format!("{} of {}", figures.len(), modules.len());
+    let [ours, theirs, ratio] = table::comparison(ours, theirs);
+    table::row(name, &[count, format!("{words:.0}"), ours, theirs, ratio, table::ratio(lowest)]);
+}
