@@ -3,7 +3,7 @@
 use std::mem;
 
 use shaderlens_base::Stage;
-use shaderlens_driver::{Compilation, FREEZE, Level, Options, Pass};
+use shaderlens_driver::{Compilation, FREEZE, Level, Options, Pass, StepKind};
 use shaderlens_interpret::{Error, ErrorKind};
 
 use crate::compare::compare;
@@ -41,6 +41,27 @@ pub struct Checker {
     runs: [Option<Result<Run, Error>>; Sample::ALL.len()],
     trial: Option<Trial>,
     tally: Tally,
+}
+
+/// What matters here about a step that gets a mark: a pass, or lifting.
+#[derive(Clone, Copy, Default)]
+struct Edit {
+    changes_results: bool,
+    is_program_wide: bool,
+    is_on_ir: bool,
+    freezes: bool,
+}
+
+impl Edit {
+    fn of(kind: StepKind) -> Option<Self> {
+        let of_pass = |pass: &Pass| Self {
+            changes_results: pass.changes_results,
+            is_program_wide: pass.is_program_wide(),
+            is_on_ir: pass.level() == Level::Ir,
+            freezes: pass.name == FREEZE,
+        };
+        kind.pass().map(of_pass).or(matches!(kind, StepKind::Lift).then(Self::default))
+    }
 }
 
 /// What the samples of one pass have shown so far.
@@ -95,7 +116,7 @@ impl Checker {
             (self.shader, self.step, self.runs) = (self.shader + 1, 0, Default::default());
             return Progress::Working;
         };
-        let verdict = match step.kind.pass() {
+        let verdict = match Edit::of(step.kind) {
             None => None,
             Some(_) if !step.changed => Some(Verdict::Unchanged),
             Some(pass) if self.sample < Sample::ALL.len() && self.tally.difference.is_none() => {
@@ -109,7 +130,7 @@ impl Checker {
         mark.map_or(Progress::Working, Progress::Marked)
     }
 
-    fn work_on_sample(&mut self, compilation: &Compilation, pass: &Pass) {
+    fn work_on_sample(&mut self, compilation: &Compilation, pass: Edit) {
         let subject = Subject {
             shader: self.shader,
             step: self.step - 1,
@@ -142,7 +163,7 @@ impl Checker {
                 let modules = Subject { step: self.step, ..subject }.modules(compilation);
                 match modules.and_then(|modules| before.later(modules, limit.unwrap_or(self.budget))) {
                     Ok(after) => {
-                        return self.trial = Some(Trial::new(before, after, pass.level() == Level::Ir));
+                        return self.trial = Some(Trial::new(before, after, pass.is_on_ir));
                     }
                     Err(error) if error.kind == ErrorKind::Endless && limit.is_some() => {
                         self.tally.difference = Some(explain::endless(before));
@@ -168,20 +189,20 @@ impl Checker {
         self.sample += 1;
     }
 
-    fn is_worth_running(&self, compilation: &Compilation, pass: &Pass, sample: Sample) -> bool {
+    fn is_worth_running(&self, compilation: &Compilation, pass: Edit, sample: Sample) -> bool {
         if sample == Sample::Linked {
             let stages = compilation.shaders[..=self.shader].iter().map(|shader| shader.language.stage);
-            return pass.is_program_wide() && stages.eq([Stage::Vertex, Stage::Fragment]);
+            return pass.is_program_wide && stages.eq([Stage::Vertex, Stage::Fragment]);
         }
         // A shader that takes nothing does the same on every sample.
         self.sample == 0 || !matches!(&self.runs[0], Some(Ok(run)) if run.job.interface().is_empty())
     }
 
-    fn conclude(&mut self, pass: &Pass) -> Verdict {
+    fn conclude(&mut self, pass: Edit) -> Verdict {
         // The samples after a difference were not run, so their runs are of the shader as it was.
         self.runs[mem::take(&mut self.sample)..].fill_with(|| None);
         let tally = mem::take(&mut self.tally);
-        if pass.changes_results || pass.name == FREEZE && self.has_constants {
+        if pass.changes_results || pass.freezes && self.has_constants {
             return Verdict::Meant(tally.difference);
         }
         tally.verdict()

@@ -3,9 +3,7 @@
 use std::fmt::Write;
 
 use shaderlens_base::{Dialect, Severity};
-use shaderlens_driver::{
-    Compilation, Format, GlslVersion, Level, Options, Pass, Request, Shader, Target, compile,
-};
+use shaderlens_driver::{Compilation, Format, GlslVersion, Options, Pass, Request, Shader, Target, compile};
 use shaderlens_interpret::{Inputs, Job, Leaf, Role, Settings};
 use shaderlens_wasm::SourceOffsets;
 
@@ -43,11 +41,7 @@ pub fn program(compiled: &Compiled, is_output: bool) -> Result<WebGlProgram, Ref
     }
     let translated = translate(compiled, is_output)?;
     let texts: Vec<_> = translated.shaders.iter().filter_map(Shader::text).collect();
-    let has_ir_passes = passes_that_ran(shaders).any(|pass| pass.level() == Level::Ir);
     let note = match is_output {
-        true if has_ir_passes => {
-            "This is GLSL ES 3.00 after the passes on the tree. WebGL cannot run what the passes on the IR made."
-        }
         true => {
             "This is GLSL ES 3.00 after the passes that suit it, since WebGL cannot run the output itself."
         }
@@ -88,7 +82,8 @@ fn translate(compiled: &Compiled, is_output: bool) -> Result<Compilation, Refusa
     let ran = passes_that_ran(&compiled.compilation.shaders).filter(|pass| is_output && is_optional(pass));
     let names: Vec<_> = ran.map(|pass| pass.name.to_owned()).collect();
     // A pipeline leaves out the target's own passes, of which one keeps the precision that folding loses.
-    let is_exact = chosen.format == Some(Format::Glsl) || chosen.pipeline.is_some();
+    let optimize = is_output && chosen.optimize;
+    let is_exact = !optimize && (chosen.format == Some(Format::Glsl) || chosen.pipeline.is_some());
     let options = Options {
         format: Some(ES_300.format),
         glsl_version: ES_300.glsl_version,
@@ -96,6 +91,8 @@ fn translate(compiled: &Compiled, is_output: bool) -> Result<Compilation, Refusa
         dialect: chosen.dialect,
         defines: chosen.defines.clone(),
         include_dirs: chosen.include_dirs.clone(),
+        optimize,
+        skip: if optimize { chosen.skip.clone() } else { Vec::new() },
         pipeline: is_exact.then(|| names.clone()),
         passes: if is_exact { Vec::new() } else { names },
         ..Options::default()
