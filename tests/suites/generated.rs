@@ -59,6 +59,27 @@ fn all_agree_when_optimised() {
     on_seeds(100_000, optimising_keeps_results);
 }
 
+fn lifting_keeps_results(seed: u64) -> Verdict {
+    let (program, shaders, _) = program(seed);
+    let plain =
+        Baseline::new(modules(&shaders, spirv(false))?, &program.inputs()).map_err(|error| error.message)?;
+    let options = Options { optimize: true, ..compiler::to(Format::Glsl) };
+    let lifted = compiler::texts(&compiler::build(&shaders, options)?)?;
+    let difference = plain.difference(modules(&lifted, spirv(false))?).map_err(|error| error.message)?;
+    difference.map_or(Ok(()), |difference| Err(format!("-O --to glsl changes a result\n{difference}")))
+}
+
+#[test]
+fn some_agree_when_lifted() {
+    on_seeds(20, lifting_keeps_results);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn many_agree_when_lifted() {
+    on_seeds(5000, lifting_keeps_results);
+}
+
 /// The drivers have textures of their own, which are as good for these programs.
 pub fn scene_of(program: &Program) -> Scene {
     let mut scene = Scene::covering(Program::SIZE[0], Program::SIZE[1]);

@@ -68,12 +68,25 @@ pub(crate) fn is_es100(ast: &Ast) -> bool {
     ast.language.version.number == 100
 }
 
+/// Makes room in `ast` for what `instructions` usually become. Growing by steps is much of a small shader's time.
+fn reserve(ast: &mut Ast, instructions: usize) {
+    let statements = instructions / 3 + 24;
+    ast.exprs.reserve(instructions * 3 / 2);
+    ast.expr_lists.reserve(instructions / 2);
+    ast.values.reserve(instructions / 2);
+    ast.stmts.reserve(statements);
+    ast.stmt_lists.reserve(statements);
+    ast.variables.reserve(statements / 2);
+    ast.variable_lists.reserve(statements / 2);
+    ast.layouts.reserve(32);
+}
+
 impl<'a> Lifter<'a> {
     pub fn new(analysis: &'a Analysis<'a>, mut ast: Ast, has_origin: bool) -> Self {
         let module = analysis.module;
         let has_precision = ast.language.version.is_es() || ast.language.dialect == Dialect::Vulkan;
         ast.is_as_written = false;
-        ast.exprs.reserve(module.bound());
+        reserve(&mut ast, analysis.size());
         Self {
             module,
             analysis,
@@ -89,7 +102,7 @@ impl<'a> Lifter<'a> {
             body: Body::new(analysis),
             best_precision: has_precision.then(|| ast.best_precision()),
             extensions: Vec::new(),
-            declarations: Vec::new(),
+            declarations: Vec::with_capacity(24),
             functions: Vec::new(),
             starts: Vec::new(),
             ast,
@@ -150,7 +163,7 @@ impl<'a> Lifter<'a> {
     #[inline]
     pub fn slot(&mut self, variable: VariableId) -> &mut Slot {
         if variable.index() >= self.slots.len() {
-            self.slots.resize(self.ast.variables.len() + 64, Slot::default());
+            self.slots.resize(self.ast.variables.len() * 2 + 16, Slot::default());
         }
         &mut self.slots[variable.index()]
     }

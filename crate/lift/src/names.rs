@@ -19,6 +19,16 @@ const ALSO_RESERVED: &[&str] = &[
     "nontemporal",
 ];
 
+/// The extensions that lifting can add, and that bring keywords.
+const WITH_KEYWORDS: &[Extension] = &[
+    Extension::ExplicitTypes,
+    Extension::NonUniformQualifier,
+    Extension::Demote,
+    Extension::TerminateInvocation,
+    Extension::Barycentric,
+    Extension::RayQuery,
+];
+
 #[derive(Clone, Copy, Default)]
 struct State {
     is_taken: bool,
@@ -47,9 +57,15 @@ impl Names {
         let mut language = ast.language;
         // Which extensions the shader needs is known only at the end.
         if !has_origin {
-            Extension::ALL.iter().for_each(|&extension| language.extensions.enable(extension));
+            WITH_KEYWORDS.iter().for_each(|&extension| language.extensions.enable(extension));
         }
-        Self { language, states: Vec::new(), locals: Vec::new(), function: 0, text: String::new() }
+        Self {
+            language,
+            states: Vec::new(),
+            locals: Vec::new(),
+            function: 0,
+            text: String::with_capacity(64),
+        }
     }
 
     fn state(&mut self, name: Symbol) -> &mut State {

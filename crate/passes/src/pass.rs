@@ -48,6 +48,8 @@ pub struct Pass {
     pub faulty: bool,
     level: Level,
     is_program_wide: bool,
+    /// Whether it only changes how code is written, which a trip through the IR would undo.
+    pub(crate) is_on_text: bool,
     /// Its place in the registry.
     pub(crate) position: usize,
     /// Only the registry's own rows have this. Others find it in a [`Code`](crate::Code).
@@ -99,6 +101,7 @@ impl Pass {
             faulty: false,
             level: if matches!(run, Run::Module(_)) { Level::Ir } else { Level::Ast },
             is_program_wide: matches!(run, Run::Program(_)),
+            is_on_text: false,
             position: 0,
             run: Some(run),
         }
@@ -146,6 +149,10 @@ impl Pass {
     /// Is needed for TGSI as well.
     pub(crate) const fn and_for_tgsi(self) -> Self {
         self.required(self.required_for.union(Targets::TGSI)).only(self.targets.union(Targets::TGSI))
+    }
+
+    pub(crate) const fn on_text(self) -> Self {
+        Self { is_on_text: true, ..self }
     }
 
     pub(crate) const fn wrong_on_purpose(self) -> Self {

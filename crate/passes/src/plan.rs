@@ -141,8 +141,16 @@ fn arrange(steps: &mut Vec<Step>, target: Target, selection: &Selection<'_>) -> 
     }
     let is_lifted = Targets::GLSL.union(Targets::TREE).includes(target)
         && (selection.starts_as_ir || selection.has_recipe || !steps.iter().all(is_on_tree));
+    // What is lifted can hold copies of whole arrays, which the source's own version may lack.
+    if is_lifted && Targets::SAME_GLSL.includes(target) && !selection.starts_as_ir {
+        let first_finishing = steps.iter().position(|step| step.pass.position >= FIRST_FINISHING);
+        let copying = Pass::named("copy-arrays").map(|pass| Step { pass, skipped_despite: None });
+        copying.into_iter().for_each(|step| steps.insert(first_finishing.unwrap_or(steps.len()), step));
+    }
+    let follows_lifting =
+        |pass: &Pass| selection.starts_as_ir || pass.is_on_text || pass.position >= FIRST_FINISHING;
     let turn = |step: &Step| match step.pass.level() {
-        Level::Ast if is_lifted && (selection.starts_as_ir || step.pass.position >= FIRST_FINISHING) => 2,
+        Level::Ast if is_lifted && follows_lifting(step.pass) => 2,
         Level::Ast => 0,
         Level::Ir => 1,
     };

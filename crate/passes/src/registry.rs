@@ -75,13 +75,13 @@ const TREE_PASSES: &[Pass] = &[
         .because("An endless loop hangs the GPU, and lets an optimiser assume that it is never reached.").changing_results(),
     Pass::shader("separate-declarations", normalize::separate_declarations)
         .does("Gives each variable a declaration of its own.")
-        .because("Only then can a statement be put between two of them."),
+        .because("Only then can a statement be put between two of them.").on_text(),
     Pass::shader("simplify-loop-conditions", normalize::simplify_loop_conditions)
         .does("Moves a loop's test and step into its body, when they do more than compare and count.")
-        .because("A loop's header has no room for statements, and some drivers mishandle side effects there."),
+        .because("A loop's header has no room for statements, and some drivers mishandle side effects there.").on_text(),
     Pass::shader("split-sequences", normalize::split_sequences)
         .does("Turns comma expressions into statements.")
-        .because("Drivers differ on the order of side effects in them, and WebGL 2 forbids some.").after(&["defer-global-initializers"]),
+        .because("Drivers differ on the order of side effects in them, and WebGL 2 forbids some.").after(&["defer-global-initializers"]).on_text(),
     Pass::shader("remove-array-length", normalize::remove_array_length)
         .does("Replaces `.length()` by a number wherever the size is known.")
         .because("Some drivers drop its operand's side effects, and older versions lack it.").after(&["defer-global-initializers"]),
@@ -111,25 +111,25 @@ const TREE_PASSES: &[Pass] = &[
         .because("Vulkan, Metal, Direct3D and WebGPU clip away what lies below 0.").changing_results(),
     Pass::shader("unfold-short-circuits", workaround::unfold_short_circuits)
         .does("Turns `&&` and `||` into `if` where the right side has a side effect or a variable index.")
-        .because("Some drivers always evaluate the right side.").after(&["defer-global-initializers"]),
+        .because("Some drivers always evaluate the right side.").after(&["defer-global-initializers"]).on_text(),
     Pass::shader("unfold-conditionals", workaround::unfold_conditionals)
         .does("Turns `?:` into `if` where an arm has a side effect or a variable index, or is an array or a struct.")
-        .because("Some drivers evaluate both arms, and WebGL forbids choosing an array or a struct this way.").after(&["defer-global-initializers"]),
+        .because("Some drivers evaluate both arms, and WebGL forbids choosing an array or a struct this way.").after(&["defer-global-initializers"]).on_text(),
     Pass::shader("scalarize-constructors", workaround::scalarize_constructors)
         .does("Spells out the components in constructors that mix matrices and vectors.")
-        .because("Some drivers put the components in the wrong places.").after(&["defer-global-initializers"]),
+        .because("Some drivers put the components in the wrong places.").after(&["defer-global-initializers"]).on_text(),
     Pass::shader("remove-dynamic-indexing", workaround::remove_dynamic_indexing)
         .does("Replaces a variable index into a vector or a matrix by a function that uses constant ones.")
-        .because("Some drivers and languages cannot index these, above all through a swizzle.").after(&["defer-global-initializers"]),
+        .because("Some drivers and languages cannot index these, above all through a swizzle.").after(&["defer-global-initializers"]).on_text(),
     Pass::shader("split-swizzle-assignments", workaround::split_swizzle_assignments)
         .does("Splits `v.x = w = value` in two.")
-        .because("Some drivers lose one of the assignments.").after(&["defer-global-initializers"]),
+        .because("Some drivers lose one of the assignments.").after(&["defer-global-initializers"]).on_text(),
     Pass::shader("add-and-true-to-loops", workaround::add_and_true_to_loops)
         .does("Appends `&& true` to a loop's comparison.")
-        .because("Some drivers miscount the trips of a loop that tests a bare comparison."),
+        .because("Some drivers miscount the trips of a loop that tests a bare comparison.").on_text(),
     Pass::shader("rewrite-texel-fetch-offset", workaround::rewrite_texel_fetch_offset)
         .does("Turns `texelFetchOffset` into `texelFetch` with the offset added to the position.")
-        .because("Some drivers test the bounds before they add the offset."),
+        .because("Some drivers test the bounds before they add the offset.").on_text(),
     Pass::shader("emulate-builtins", workaround::emulate_builtins)
         .does("Replaces `abs` on integers, `isnan` and the two-argument `atan` by functions of simpler operations.")
         .because("Some drivers get these wrong, or optimise them away."),

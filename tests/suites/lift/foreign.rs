@@ -6,7 +6,9 @@ use shaderlens_base::Extension;
 use shaderlens_driver::{File, Format, GlslVersion, Host, Options, Request, compile_with};
 use shaderlens_judges::corpus::{self, Case};
 use shaderlens_judges::foreign::{self, Build};
-use shaderlens_judges::{Shader, Suite, Verdict, gl, glslang, spirv_opt, tools, vulkan};
+use shaderlens_judges::{
+    Scene, Shader, Stage, Suite, Verdict, gl, glslang, spirv_opt, spirv_tools, tools, vulkan,
+};
 
 use super::judged;
 use crate::optimiser::{self, programs};
@@ -202,4 +204,28 @@ fn some_random_programs_keep_their_results() {
 #[ignore = "runs glslang and spirv-opt on a hundred programs"]
 fn many_random_programs_keep_their_results() {
     random_programs_keep_their_results(2..100);
+}
+
+/// The modules in the lifter's own cases hold what no GLSL compiles to.
+#[test]
+fn handwritten_modules_keep_their_results() {
+    let case = |name| {
+        let path = tools::root().join(format!("crate/lift/tests/cases/{name}.spvasm"));
+        Case::new(name, vec![Shader::new(Stage::Compute, std::fs::read_to_string(path).expect("a case"))])
+    };
+    Suite::new(["aggregates", "arithmetic", "jumps"].map(case)).run(|case| {
+        let module = spirv_tools::assemble(&case.shaders[0].text, 0x1_0400)?;
+        let bytes = |module: &[u32]| {
+            vulkan::dispatch(module, &Scene::covering(1, 1).set("seed", &[-3.0]), [1; 3])
+                .map(|it| it.bytes["Data"].clone())
+        };
+        judged(&glsl(std::slice::from_ref(&module), None)?, |ours| {
+            let (expected, found) = (bytes(&module)?, bytes(&glslang::compile(ours)?[0])?);
+            if found == expected {
+                Ok(())
+            } else {
+                Err(format!("a result changed\n{expected:?}\nis now\n{found:?}"))
+            }
+        })
+    });
 }

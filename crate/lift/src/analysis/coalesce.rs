@@ -200,7 +200,7 @@ impl Analysis<'_> {
             let is_case = |block| flow.predecessors(block).iter().any(|&entry| flow[entry].is_switch);
             let header = match exited {
                 Some(header) if self.test_of(header) == Some(from) && !is_case(header) => header,
-                None if flow[from].is_switch && flow[to].named_by.is_none_or(|header| header == to) => from,
+                None if flow[from].is_switch && flow[to].named_by.is_none() => from,
                 _ => continue,
             };
             if source.value().is_some_and(|value| self.unite(phi, value)) {

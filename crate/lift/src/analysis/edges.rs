@@ -91,8 +91,8 @@ impl Analysis<'_> {
             .then_some(test)
     }
 
-    pub(super) fn find_counters(&mut self) {
-        for header in self.blocks() {
+    pub(super) fn find_counters(&mut self, blocks: &[BlockId]) {
+        for &header in blocks {
             if let Some((phi, step)) = self.counter_of(header) {
                 self.facts[phi].step = Some(step);
             }
@@ -123,13 +123,13 @@ impl Analysis<'_> {
         is_counter.then_some((phi, step))
     }
 
-    pub(super) fn find_joins(&mut self) {
-        for block in self.blocks() {
+    pub(super) fn find_joins(&mut self, blocks: &[BlockId]) {
+        for &block in blocks {
             let flow = &self.flow;
             let forward =
                 flow.predecessors(block).iter().filter(|&&from| from < block && flow[from].is_reachable);
             if let Some(dominator) = flow[block].dominator
-                && flow[block].named_by.is_none_or(|header| header == block)
+                && flow[block].named_by.is_none()
                 && !flow[dominator].is_switch
                 && forward.count() > 1
             {

@@ -159,8 +159,13 @@ impl Analysis<'_> {
         use Op::*;
         let module = self.module;
         let (ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod) = module[id].op else { return None };
-        let (vector, lane) = picked(module, module.argument(id, 2)?)?;
-        (module.argument(id, 1) == Some(vector)).then_some(lane as u8)
+        let (point, depth) = (module.argument(id, 1)?, module.argument(id, 2)?);
+        let last = module.vector_size(point)?.checked_sub(1)?;
+        match picked(module, depth) {
+            Some((vector, lane)) if vector == point => Some(lane as u8),
+            _ => (gathers(module[point].op) && gathered(module, point, last) == Some((depth, 0)))
+                .then_some(last as u8),
+        }
     }
 }
 

@@ -75,8 +75,11 @@ impl<'a> Analysis<'a> {
         };
         analysis.list_code();
         analysis.find_usage();
-        analysis.find_counters();
-        analysis.find_joins();
+        if analysis.functions.iter().any(|(_, blocks)| blocks.len() > 1) {
+            let blocks = analysis.blocks();
+            analysis.find_counters(&blocks);
+            analysis.find_joins(&blocks);
+        }
         analysis.absorb_stores();
         analysis.count_uses();
         if restricts_indices {
@@ -126,6 +129,11 @@ impl<'a> Analysis<'a> {
         self.facts[ty].is_live
     }
 
+    /// The number of instructions that run.
+    pub fn size(&self) -> usize {
+        self.code.len()
+    }
+
     /// The instruction that ends `block`.
     pub fn terminator(&self, block: BlockId) -> Id {
         self.module.terminator(self.flow[block].label)
@@ -134,9 +142,10 @@ impl<'a> Analysis<'a> {
     fn count_uses(&mut self) {
         let module = self.module;
         let is_root = |&id: &Id| !is_pure(module, id) && !self.facts[id].is_absorbed;
-        let mut pending: Vec<Id> = self.code.iter().copied().filter(is_root).collect();
+        let mut pending = Vec::with_capacity(self.code.len());
+        pending.extend(self.code.iter().copied().filter(is_root));
         pending.iter().for_each(|&id| self.facts[id].is_live = true);
-        let mut inputs = Vec::new();
+        let mut inputs = Vec::with_capacity(16);
         while let Some(id) = pending.pop() {
             module[id].ty.into_iter().for_each(|ty| self.facts[ty].is_live = true);
             if module[id].op == Op::Phi {
@@ -206,7 +215,7 @@ fn is_pure(module: &Module, id: Id) -> bool {
     use Op::*;
     match module[id].op {
         Label | Undef | Variable | Load | Phi | CopyLogical | ArrayLength | ImageTexelPointer => true,
-        AccessChain | InBoundsAccessChain => true,
+        AccessChain | InBoundsAccessChain | ConvertUToAccelerationStructureKHR => true,
         ImageWrite => false,
         ExtInst => !matches!(
             module.operation(id).0,

@@ -40,7 +40,6 @@ pub(super) struct Declaration {
     pub form: Form,
 }
 
-#[derive(Default)]
 struct Survey {
     places: Vec<Place>,
     variables: Vec<VariableId>,
@@ -51,7 +50,10 @@ struct Survey {
 impl Lifter<'_> {
     /// Settles the values in `nodes`, and gives the declarations in the order of their nodes.
     pub(super) fn declarations(&mut self, nodes: &mut Vec<Node>) -> Vec<Declaration> {
-        let mut survey = Survey { places: vec![Place::default()], ..Survey::default() };
+        let room = nodes.len() * 2 + 8;
+        let (variables, open) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        let mut survey = Survey { places: Vec::with_capacity(room), variables, open };
+        survey.places.push(Place::default());
         self.survey(nodes, 0, &mut survey);
         let mut declarations: Vec<_> =
             survey.variables.iter().map(|&variable| self.declaration(variable, &survey.places)).collect();

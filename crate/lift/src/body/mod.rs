@@ -75,6 +75,8 @@ pub(crate) struct Body {
 
 impl Body {
     pub fn new(analysis: &Analysis) -> Self {
+        let mut pending = Arena::default();
+        pending.reserve(analysis.size() / 2);
         Self {
             sequence: Sequence::default(),
             frames: Vec::new(),
@@ -85,7 +87,7 @@ impl Body {
             effects: Effects::NONE,
             clock: Clock::new(),
             last_call: None,
-            pending: Arena::default(),
+            pending,
             shared: Arena::filled(None, analysis.classes.len()),
             is_visited: Arena::filled(false, analysis.flow.blocks().len()),
         }

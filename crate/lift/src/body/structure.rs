@@ -72,6 +72,7 @@ impl Lifter<'_> {
     /// Adds the blocks from `entry` on to the sequence in hand, and gives all its statements.
     pub(crate) fn statements(&mut self, entry: BlockId) -> Option<Vec<Node>> {
         let mut next = Some(entry);
+        self.body.sequence.nodes.reserve(16);
         loop {
             next = match next {
                 Some(block) => self.block(block)?,
@@ -231,7 +232,7 @@ impl Lifter<'_> {
     /// The `break` or `continue` that an edge is.
     fn jump_along(&self, from: BlockId, to: BlockId) -> Option<Jump> {
         let flow = &self.analysis.flow;
-        let header = if from >= to { to } else { flow[to].named_by.filter(|&header| header != to)? };
+        let header = if from >= to { to } else { flow[to].named_by? };
         Some(if flow[header].merge == Some(to) { Jump::Break(header) } else { Jump::Continue(header) })
     }
 

@@ -91,7 +91,7 @@ impl Lifter<'_> {
     /// The expression for a use of `id`. Its type can differ from the IR's in sign, or be `bool` for a `uint`.
     pub(crate) fn value(&mut self, id: Id) -> Option<ExprId> {
         if let Some(class) = self.analysis.facts[id].class
-            && !matches!(self.bindings[id], Binding::Pending(_))
+            && !matches!(self.bindings[id], Binding::Pending(_) | Binding::Template(..))
         {
             let variable = self.shared_variable(class)?;
             return Some(self.read(variable));

@@ -72,7 +72,7 @@ impl Lifter<'_> {
         if (wants_signed || matches!(op, Op::AtomicUMin | Op::AtomicUMax))
             && wants_signed != scalar.is_signed()
         {
-            return self.refuse(format!("`Op{op:?}` on a `{scalar}`"));
+            return self.refuse(format!("`Op{op:?}` on memory of type `{scalar}`"));
         }
         let (ty, first_value) = (Type::Scalar(scalar), if it.operands.len() == 6 { 4 } else { 3 });
         for position in (first_value..it.operands.len()).rev() {

@@ -122,6 +122,10 @@ impl Lifter<'_> {
             return self.convert(value, to);
         }
         value = self.convert(value, address)?;
+        // glslang takes a reference that is made from a constant for one itself, and then fails on its members.
+        if self.literal_values(value).is_some() {
+            value = self.spill(value, None);
+        }
         Some(self.build().construct(to, &[value]))
     }
 }

@@ -120,6 +120,13 @@ impl Lifter<'_> {
         Some(true)
     }
 
+    /// The built-in variable that SPIR-V lacks and that lowering made `id` for, though the origin does not mention it.
+    pub(super) fn legacy_builtin(&mut self, id: Id) -> Option<VariableId> {
+        let builtin =
+            Builtin::from_name(self.module.name(id)?).filter(|it| it.is_legacy() && self.origin.is_some())?;
+        self.known_builtin(builtin).or_else(|| self.new_builtin(builtin, None))
+    }
+
     fn known_builtin(&self, builtin: Builtin) -> Option<VariableId> {
         let is_it =
             |&variable: &VariableId| self.ast[variable].builtin.is_some_and(|own| own.canonical() == builtin);

@@ -1,5 +1,7 @@
 //! Reads the decorations of a variable or of a struct's members, in GLSL's terms.
 
+use std::borrow::Cow;
+
 use shaderlens_ast::{LayoutEntry, LayoutKey};
 use shaderlens_ir::{Id, Marks, Module, Operand};
 use shaderlens_types::Flags;
@@ -59,6 +61,14 @@ impl<'a> Decorations<'a> {
 
     pub fn value(&self, key: LayoutKey) -> Option<u32> {
         self.layout.iter().find(|entry| entry.key == key).map(|entry| entry.value)
+    }
+
+    /// What to call the variable if its name will not do: `stem`, and without any name also the value of `key`.
+    pub fn fallback(&self, stem: &'static str, key: LayoutKey) -> Cow<'static, str> {
+        match self.value(key).filter(|_| self.name.is_none()) {
+            Some(number) => format!("{stem}{number}").into(),
+            None => stem.into(),
+        }
     }
 
     /// The layout qualifiers of an input or an output, for which an offset is one of transform feedback.

@@ -56,7 +56,7 @@ impl Lifter<'_> {
 
     /// Puts the top-level statements in order.
     pub(crate) fn assemble(&mut self) {
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(self.declarations.len() + self.functions.len() + 8);
         let version = self.ast.language.version;
         for name in self.extensions.iter().filter_map(|extension| extension.name_in(version)) {
             let (name, behavior) = (self.ast.names.intern(name), self.ast.names.intern("require"));

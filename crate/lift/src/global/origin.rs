@@ -3,7 +3,7 @@
 //! Lowering gives each the name and the source of its declaration, and those two tell it from all others.
 
 use rustc_hash::FxHashMap;
-use shaderlens_ast::{ArraySize, Ast, Constness, ExprId, ExprKind, StmtId, StmtKind, VariableId};
+use shaderlens_ast::{ArraySize, Ast, Constness, ExprId, ExprKind, LayoutKey, StmtId, StmtKind, VariableId};
 use shaderlens_base::{Arena, Span, sort_by_key};
 use shaderlens_ir::Id;
 use shaderlens_types::{Flags, Storage, StructId, Type};
@@ -16,6 +16,8 @@ pub(crate) struct Origin {
     /// The global variables, built-in variables and parameters, by where they are declared.
     variables: FxHashMap<(u32, u32), SmallVec<[VariableId; 1]>>,
     structs: FxHashMap<(u32, u32), SmallVec<[StructId; 1]>>,
+    /// The specialisation constants, by their ids.
+    specialized: FxHashMap<u32, VariableId>,
     /// The constants that are computed from specialisation constants, in the order of their initialisers.
     derived: Vec<(Span, VariableId)>,
     /// Whether each struct is defined outside functions, and whether anything that is kept uses it.
@@ -30,9 +32,15 @@ fn key(span: Span) -> (u32, u32) {
 impl Origin {
     pub fn of(ast: &Ast) -> Self {
         let flags = Arena::filled(false, ast.structs.len());
-        let (variables, structs) = (FxHashMap::default(), FxHashMap::default());
-        let mut origin =
-            Self { variables, structs, derived: Vec::new(), is_global: flags.clone(), is_used: flags };
+        let (variables, structs, specialized) = Default::default();
+        let mut origin = Self {
+            variables,
+            structs,
+            specialized,
+            derived: Vec::new(),
+            is_global: flags.clone(),
+            is_used: flags,
+        };
         let mut declared = Vec::new();
         for &item in &ast.items {
             match ast[item].kind {
@@ -48,6 +56,8 @@ impl Origin {
             declared.into_iter().chain(ast.variables.ids().filter(|&it| ast[it].builtin.is_some()))
         {
             origin.variables.entry(key(ast[variable].span)).or_default().push(variable);
+            let constant_id = ast.layout_value(ast[variable].qualifiers.layout, LayoutKey::ConstantId);
+            origin.specialized.extend(constant_id.map(|constant_id| (constant_id, variable)));
             let init = ast[variable].init.filter(|&init| ast[init].constness == Constness::Specialization);
             origin
                 .derived
@@ -112,15 +122,19 @@ impl Lifter<'_> {
         namesakes.find(|&it| name.is_some() || block.is_none_or(|block| ast.variable_name(it) == block))
     }
 
-    /// The origin's variable for the global `OpVariable` or the specialisation constant `id`.
+    /// The origin's variable for the global `OpVariable` `id`.
     pub(super) fn written_variable(&self, id: Id) -> Option<VariableId> {
-        let class = self.module.pointee(self.module[id].ty?).map(|(class, _)| class);
+        let (class, _) = self.module.pointee(self.module[id].ty?)?;
         self.written(id, |storage| match class {
-            None => storage == Storage::Global,
-            Some(StorageClass::Input) => storage == Storage::Input,
-            Some(StorageClass::Output) => storage == Storage::Output,
-            Some(_) => matches!(storage, Storage::Uniform | Storage::Buffer | Storage::Shared),
+            StorageClass::Input => storage == Storage::Input,
+            StorageClass::Output => storage == Storage::Output,
+            _ => matches!(storage, Storage::Uniform | Storage::Buffer | Storage::Shared),
         })
+    }
+
+    /// The origin's constant for `id`. One without a name is part of the workgroup's size, whatever its `constant_id`.
+    pub(super) fn written_specialization(&self, id: Id, constant_id: u32) -> Option<VariableId> {
+        self.module.name(id).and(self.origin.as_ref()?.specialized.get(&constant_id).copied())
     }
 
     pub(crate) fn written_parameter(&self, id: Id) -> Option<VariableId> {

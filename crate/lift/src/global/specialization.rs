@@ -21,7 +21,9 @@ impl Lifter<'_> {
     pub(super) fn specialization_constant(&mut self, id: Id) -> Option<()> {
         let (decorations, ty) = (Decorations::of(self.module, id), self.type_of(id)?);
         let constant_id = decorations.value(LayoutKey::ConstantId);
-        if let Some(variable) = self.written_variable(id) {
+        if let Some(variable) =
+            constant_id.and_then(|constant_id| self.written_specialization(id, constant_id))
+        {
             self.bindings[id] = Binding::Variable(variable);
             return Some(());
         }

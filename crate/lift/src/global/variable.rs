@@ -27,7 +27,7 @@ impl Lifter<'_> {
         };
         let is_listed =
             || module.section(Section::EntryPoints).any(|entry| module.operands(entry).contains(&id.into()));
-        let variable = match (self.written_variable(id), class) {
+        let variable = match (self.written_variable(id).or_else(|| self.legacy_builtin(id)), class) {
             (Some(variable), _) => variable,
             (_, StorageClass::Input | StorageClass::Output) if !is_used && !is_listed() => return Some(()),
             (_, StorageClass::Input | StorageClass::Output) => {
@@ -140,11 +140,11 @@ impl Lifter<'_> {
         qualifiers.layout = self.ast.layouts.add(decorations.varying_layout());
         // OpenGL matches stages by name, so both ends of a varying must come to the same.
         let stem = match (self.ast.language.stage, storage) {
-            (Stage::Vertex, Storage::Input) => "attribute",
+            (Stage::Vertex, Storage::Input) => "attribute_",
             (Stage::Fragment, Storage::Output) => "color",
-            _ => "varying",
+            _ => "varying_",
         };
-        let fallback = format!("{stem}{}", decorations.value(LayoutKey::Location).unwrap_or(0));
+        let fallback = decorations.fallback(stem, LayoutKey::Location);
         Some(self.declare_new(decorations.name, &fallback, ty, qualifiers))
     }
 
@@ -180,13 +180,13 @@ impl Lifter<'_> {
                 }
                 "image"
             }
-            Type::Image(_) => "texture",
-            Type::Sampler { .. } => "sampler",
+            Type::Image(_) => "texture_",
+            Type::Sampler { .. } => "sampler_",
             Type::AccelerationStructure => "scene",
             _ => return self.refuse("a uniform outside a block, in Vulkan's dialect"),
         };
         qualifiers.layout = self.ast.layouts.add(layout);
-        let fallback = format!("{stem}{}", decorations.value(LayoutKey::Binding).unwrap_or(0));
+        let fallback = decorations.fallback(stem, LayoutKey::Binding);
         Some(self.declare_new(decorations.name, &fallback, ty, qualifiers))
     }
 

@@ -1,4 +1,5 @@
-//! Handles arrays element by element, for ES 1.00, where an array can only be indexed or passed to a function.
+//! Handles arrays element by element, for ES 1.00 and desktop 1.10, where an array can only be indexed or passed to a
+//! function.
 //!
 //! First every array value gets a variable, so that all that is left are initialisers, assignments that are
 //! statements, and comparisons. Those are then spelt out. The same goes for structs that hold arrays.
@@ -7,7 +8,7 @@ use shaderlens_ast::{Ast, Constness, Expr, ExprId, ExprKind, FunctionId, StmtId,
 use shaderlens_base::{Arena, List};
 use shaderlens_types::{BinaryOp, Direction, Flags, Storage, Type};
 
-use super::language::es100_target;
+use super::language::target_of;
 use crate::Context;
 use crate::context::remark;
 use crate::normalize::defer_global_initializers;
@@ -18,7 +19,9 @@ use crate::support::hoist::{Prelude, hoist};
 const MOST_SCALARS: u64 = 4096;
 
 pub(crate) fn copy_arrays(ast: &mut Ast, context: &mut Context<'_>) -> bool {
-    if es100_target(ast, context).is_none() || ast.arrays.iter().next().is_none() {
+    let own = (!ast.is_as_written).then_some(ast.language);
+    let lacks_copies = target_of(ast, context).or(own).is_some_and(|to| !to.version.at_least(300, 120));
+    if !lacks_copies || ast.arrays.iter().next().is_none() {
         return false;
     }
     let mut changed =
