@@ -95,6 +95,8 @@ fn an_undefined_value_that_is_not_used_is_no_fault() {
     for body in [
         "float u; if (x > 0) u = f; color = vec4(x > 0 && u > 1.0);",
         "vec2 v; v.x = f; vec2 w = v * 2.0; color = w.xxxx;",
+        "vec2 v; v.x = f / 8.0; color = atanh(v).xxxx;",
+        "ivec2 v; v.y = x; color = vec4(bitfieldInsert(bitfieldReverse(v), v, 1, x).y);",
         "int q = 12 / x; color = vec4(x == 0 ? 0 : q);",
         "color = vec4(0); if (x > 1) color = texture(map, vec2(f));",
     ] {

@@ -70,6 +70,7 @@ impl Decoder<'_> {
         has_words
             .then(|| self.with_kernels(operation, arguments, result))
             .flatten()
+            .or_else(|| self.by_component(operation, types, arguments, result))
             .or_else(|| self.with_evaluator(operation, types, &arguments.concat(), result, count))
             .or_else(|| self.derived(operation, types, arguments, result))
     }
@@ -113,6 +114,38 @@ impl Decoder<'_> {
             high = self.apply_each(kernel::INTEGER_NEGATE, &[&high]);
         }
         Some([low, high].concat())
+    }
+
+    /// With checks the evaluator gets one component at a time, so that an undefined one does not spoil the others.
+    fn by_component(
+        &mut self,
+        operation: Operation,
+        types: &[Type],
+        arguments: &[&[Slot]],
+        result: Type,
+    ) -> Option<Slots> {
+        use Glsl::{Cross, FaceForward, Normalize, Reflect, Refract};
+        let Type::Vector(scalar, size) = result else { return None };
+        let is_alike = |ty: &Type| matches!(*ty, Type::Vector(_, own) if own == size);
+        let is_geometric =
+            matches!(operation, Operation::Glsl(Cross | FaceForward | Normalize | Reflect | Refract));
+        let has_shape = types.iter().any(is_alike)
+            && types.iter().all(|ty| is_alike(ty) || matches!(ty, Type::Scalar(_)));
+        if !self.settings.checks || is_geometric || !has_shape {
+            return None;
+        }
+        let (scalars, one) =
+            (Vec::from_iter(types.iter().map(|&ty| Type::Scalar(word::scalar(ty)))), Type::Scalar(scalar));
+        let mut value = Slots::new();
+        for index in 0..usize::from(size) {
+            let own = arguments
+                .iter()
+                .zip(&scalars)
+                .filter_map(|(words, &ty)| words.chunks(word::size(ty)).cycle().nth(index));
+            let words = Vec::from_iter(own.flatten().copied());
+            value.extend(self.with_evaluator(operation, &scalars, &words, one, word::size(one) as u32)?);
+        }
+        Some(value)
     }
 
     fn with_evaluator(
