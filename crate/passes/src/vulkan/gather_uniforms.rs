@@ -36,20 +36,21 @@ pub(crate) fn gather_uniforms(shaders: &mut [Ast], context: &mut Context<'_>) ->
         context.diagnostics.error(shaders[shader][variable].span, message);
         return false;
     }
-    let mut name = BLOCK_NAME.to_owned();
-    while shaders.iter().any(|ast| ast.names.get(&name).is_some()) {
-        name.push('0');
+    for &Member { shader, variable } in &members {
+        rename_contested(shaders, shader, shaders[shader][variable].ty);
     }
+    let name = free_name(shaders, BLOCK_NAME);
     for (shader, positions) in positions.iter().enumerate() {
         let is_gathered = |_: &Ast, variable| positions[variable].is_some();
         let Some(place) = undeclare(&mut shaders[shader], &is_gathered) else { continue };
         let mut importer = Importer { structs: FxHashMap::default(), definitions: Vec::new() };
         let (fields, span) = importer.fields(shaders, shader, &members, positions, context);
         let ast = &mut shaders[shader];
-        let mut items = importer.definitions;
+        let mut items = Vec::new();
         if fields.iter().any(|field| matches!(ast.innermost(field.ty), Type::Struct(_))) {
             take_struct_definitions(ast, place, &mut items);
         }
+        items.extend(importer.definitions);
         let (block, declaration) = new_block(ast, &name, Storage::Uniform, &fields, span);
         items.push(declaration);
         ast.items.splice(place..place, items);
@@ -93,6 +94,67 @@ fn list_members(shaders: &[Ast]) -> (Vec<Member>, Vec<Positions>) {
         all_positions.push(positions);
     }
     (members, all_positions)
+}
+
+/// `stem`, with zeros after it until no stage has that name.
+fn free_name(shaders: &[Ast], stem: &str) -> String {
+    let mut name = stem.to_owned();
+    while shaders.iter().any(|ast| ast.names.get(&name).is_some()) {
+        name.push('0');
+    }
+    name
+}
+
+/// The global struct of `ast` that is the same as `id` of `source`.
+fn twin(ast: &Ast, source: &Ast, id: StructId) -> Option<StructId> {
+    let name = ast.names.get(&source[source[id].name?])?;
+    let own = ast.items.iter().find_map(|&item| match ast[item].kind {
+        StmtKind::Declare { defines, .. } => {
+            defines.filter(|&own| ast[own].name == Some(name) && ast[own].block.is_none())
+        }
+        _ => None,
+    })?;
+    let is_same = |(own, other): (&Field, &Field)| {
+        let types = match (ast.innermost(own.ty), source.innermost(other.ty)) {
+            (Type::Struct(own), Type::Struct(other)) => twin(ast, source, other) == Some(own),
+            (own, other) => own == other,
+        };
+        let sizes = ast
+            .dimensions(own.ty)
+            .map(ArraySize::count)
+            .eq(source.dimensions(other.ty).map(ArraySize::count));
+        types
+            && sizes
+            && ast[own.name] == source[other.name]
+            && own.qualifiers.precision == other.qualifiers.precision
+    };
+    let (fields, others) = (ast.fields_of(own), source.fields_of(id));
+    (fields.len() == others.len() && fields.iter().zip(others).all(is_same)).then_some(own)
+}
+
+/// Renames the structs in a member's type whose names mean something else in another stage. The block has to be
+/// spelt the same in all of them.
+fn rename_contested(shaders: &mut [Ast], shader: usize, ty: Type) {
+    let (source, Type::Struct(id)) = (&shaders[shader], shaders[shader].innermost(ty)) else { return };
+    let Some(name) = source[id].name.filter(|_| shaders.len() > 1).map(|name| source[name].to_owned()) else {
+        return;
+    };
+    let twins = Vec::from_iter(
+        shaders
+            .iter()
+            .enumerate()
+            .map(|(other, ast)| if other == shader { Some(id) } else { twin(ast, source, id) }),
+    );
+    let members = Vec::from_iter(source.fields_of(id).iter().map(|field| field.ty));
+    if shaders.iter().zip(&twins).any(|(ast, twin)| twin.is_none() && ast.names.get(&name).is_some()) {
+        let name = free_name(shaders, &name);
+        for (ast, twin) in shaders.iter_mut().zip(twins) {
+            if let Some(twin) = twin {
+                ast[twin].name = Some(ast.names.intern(&name));
+            }
+        }
+    }
+    members.into_iter().for_each(|ty| rename_contested(shaders, shader, ty));
 }
 
 /// Brings types from other stages into one shader.
@@ -150,6 +212,7 @@ impl Importer {
                 let element = self.ty(ast, source, origin, element);
                 ast.arrays.intern(element, fixed(size))
             }
+            Type::Struct(id) if let Some(own) = twin(ast, source, id) => Type::Struct(own),
             Type::Struct(id) => Type::Struct(self.structs.get(&(origin, id)).copied().unwrap_or_else(|| {
                 let fields: Vec<_> = source
                     .fields_of(id)
