@@ -83,6 +83,7 @@ pub fn on_small_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 fn long_chains_need_little_stack() {
     Suite::new(chains()).run(|case| {
         on_small_stack(|| {
+            // TGSI takes no compute shader, so its own suite has these.
             let choices = FORMATS
                 .iter()
                 .filter(|&&format| format != Format::Tgsi)

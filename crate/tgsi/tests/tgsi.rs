@@ -143,6 +143,15 @@ fn bindings() {
     insta::assert_snapshot!(compilation.shaders.iter().map(report).collect::<String>());
 }
 
+/// GLSL never gives a call in a loop's header, nor `OpCopyMemory`.
+#[test]
+fn forms_that_only_spirv_has() {
+    let text = include_str!("cases/header-call.spvasm");
+    let compilation = compile_files(vec![File::new("a.spvasm", text)], Options::default());
+    assert_eq!(compilation.diagnostics, []);
+    insta::assert_snapshot!(compilation.shaders[0].text().unwrap());
+}
+
 #[test]
 fn the_builder_refuses_misuse() {
     let fault = |build: &dyn Fn(&mut Builder)| {

@@ -49,6 +49,16 @@ pub fn library(file: impl AsRef<Path>) -> &'static Library {
     ))
 }
 
+/// Loads a library that leads to the system's Mesa.
+pub fn mesa_library(file: &str) -> &'static Library {
+    // A process holds one copy of the C++ runtime and of xcb. Mesa would bring the system's, which may be too old
+    // for conda-forge's judges, so lavapipe brings its own first.
+    if let Some(lavapipe) = installed("lib", libloading::library_filename("vulkan_lvp")) {
+        library(lavapipe);
+    }
+    library(file)
+}
+
 /// Declares a struct of C function pointers, with a `load` that asks a closure for the address of each name.
 #[macro_export]
 macro_rules! c_functions {

@@ -13,6 +13,7 @@ use super::start_of_code;
 /// Splits what is wider than a register, and turns the initialisers of variables into stores.
 pub fn split_wide_values(editor: &mut Editor<'_>) {
     store_initializers(editor);
+    editor.code().into_iter().for_each(|id| _ = load_and_store(editor, id));
     let mut splitter = Splitter { editor, budget: limits::EXPANDED_PARTS, after_phis: None };
     for id in splitter.editor.code() {
         if splitter.editor[id].op == Op::Phi && splitter.after_phis.is_none() {
@@ -59,6 +60,18 @@ fn store_initializers(editor: &mut Editor<'_>) {
             editor[store].span = editor[variable].span;
         }
     }
+}
+
+/// Spells `id` out, if it copies from one place in memory to another.
+fn load_and_store(editor: &mut Editor<'_>, id: Id) -> Option<()> {
+    let (Op::CopyMemory, &[to, Operand::Id(from), ..]) = (editor[id].op, editor.operands(id)) else {
+        return None;
+    };
+    let ty = pointee(editor, from)?;
+    change!(editor, id, "a copy of memory is now a load and a store");
+    let value = editor.emit_before(id, Op::Load, Some(ty), &[from.into()]);
+    editor.rewrite(id, Op::Store, &[to, value.into()]);
+    Some(())
 }
 
 fn is_wide(editor: &Editor<'_>, ty: Id) -> bool {

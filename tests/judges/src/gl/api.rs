@@ -75,12 +75,7 @@ c_functions! {
 }
 
 static EGL: LazyLock<Egl> = LazyLock::new(|| {
-    // A process holds one copy of the C++ runtime and of xcb. Mesa would bring the system's, which may be too old
-    // for conda-forge's judges, so lavapipe brings its own first.
-    if let Some(lavapipe) = tools::installed("lib", libloading::library_filename("vulkan_lvp")) {
-        tools::library(lavapipe);
-    }
-    let library = tools::library("libEGL.so.1");
+    let library = tools::mesa_library("libEGL.so.1");
     // SAFETY: the signatures are those of egl.h.
     unsafe { Egl::load(|name| tools::address(library, name)) }
 });

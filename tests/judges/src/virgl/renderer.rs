@@ -89,7 +89,7 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn start() -> Self {
-        let library = tools::library("libvirglrenderer.so.1");
+        let library = tools::mesa_library("libvirglrenderer.so.1");
         let api = unsafe { Api::load(|name| tools::address(library, name)) };
         let callbacks =
             Box::into_raw(Box::new(Callbacks { version: 1, write_fence: ignore_fence, others: [0; 4] }));
