@@ -19,5 +19,8 @@ void main() {
     bool right = before == 7.0 && copies[1].weights[2] == 8.0 && copies[one - 1].place == vec3(1, 2, 3);
     right = right && v == vec4(4, 7, 6, 7) && STEPS[one + 1] - STEPS[one - 1] == ivec2(4);
     right = right && table[3 * one] * items[one].weights[2] + items[2 * one].place.xyzz == vec4(29, 37, 45, 52);
+    ivec4 bits = ivec4(1, 2, 3, 4) * one;
+    for (int i = 0; i < one; i++) { bits.zw = -bits.zw; bits.yw = ~bits.yw; }
+    right = right && bits == ivec4(1, -3, -3, 3);
     color = right ? vec4(0, 1, 0, 1) : vec4(1, 0, 0, 1);
 }

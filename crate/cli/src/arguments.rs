@@ -65,7 +65,7 @@ pub struct Compile {
     /// Write to this file, or with several shaders into this folder [default: standard output]
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
-    /// Write the output's reflection in its place, with the bindings of WGSL, MSL or HLSL
+    /// Write the output's reflection in its place, with the bindings of WGSL, MSL, HLSL or TGSI
     #[arg(long)]
     pub reflect: bool,
     /// Show each pass that ran, with its remarks and its diff, on standard error

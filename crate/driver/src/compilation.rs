@@ -188,7 +188,15 @@ impl Shader {
 
     /// Makes the reflection the output, in place of what was written. Returns whether there is one.
     pub fn show_reflection(&mut self) -> bool {
-        let json = self.reflection().and_then(|reflection| serde_json::to_string_pretty(&reflection).ok());
+        #[derive(serde::Serialize)]
+        struct Shown {
+            #[serde(flatten)]
+            reflection: Reflection,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            tgsi: Option<shaderlens_tgsi::Bindings>,
+        }
+        let shown = self.reflection().map(|reflection| Shown { reflection, tgsi: self.tgsi_bindings() });
+        let json = shown.and_then(|shown| serde_json::to_string_pretty(&shown).ok());
         (self.spirv, self.text) = (None, json.map(|json| Listing { text: json + "\n", map: Vec::new() }));
         self.text.is_some()
     }

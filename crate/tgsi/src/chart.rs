@@ -4,6 +4,7 @@ use shaderlens_base::{Remark, sort_by_key};
 use shaderlens_ir::Module;
 
 use crate::allocate::Allocation;
+use crate::builder::Shape;
 use crate::emit::{Emitted, emit};
 use crate::group::Groups;
 use crate::liveness::Ranges;
@@ -30,7 +31,9 @@ pub fn snapshot(
     let mut lines = vec![ChartLine::default(); heading as usize];
     for (point, instruction) in (0..).step_by(2).zip(&machine.code) {
         if matches!(instruction.action, Action::Run(_) | Action::Phi(_)) {
-            let [before, after] = [point, point + 1].map(|point| pressures[point as usize]);
+            let [before, after, next] = [point, point + 1, point + 2].map(|point| pressures[point as usize]);
+            // Nothing reaches the `ENDIF` after a `BRK`, but what is live goes on below it.
+            let after = if instruction.shape() == Some(Shape::Control) { after.max(next) } else { after };
             lines.resize(line_at(point) as usize, ChartLine { pattern: Some(ADDRESS), pressure: before });
             lines.push(ChartLine { pattern: Some(instruction.pattern), pressure: after });
         }
@@ -56,8 +59,24 @@ pub fn snapshot(
             source: module[value].span,
         }));
     }
-    sort_by_key(&mut ranges, |range| range.first_line.into());
+    join(&mut ranges);
     Snapshot { listing, size, remarks, chart: Chart { lines, ranges } }
+}
+
+/// Makes one range of those in which a variable stays in one place, and puts all in order.
+fn join(ranges: &mut Vec<LiveRange>) {
+    let place = |range: &LiveRange| u64::from(range.register) << 4 | u64::from(range.components);
+    sort_by_key(ranges, |range| place(range) << 32 | u64::from(range.first_line));
+    ranges.dedup_by(|later, earlier| {
+        let is_same =
+            later.name == earlier.name && (!later.name.is_empty() || later.source == earlier.source);
+        let goes_on = is_same && place(later) == place(earlier) && later.first_line <= earlier.last_line + 1;
+        if goes_on {
+            earlier.last_line = earlier.last_line.max(later.last_line);
+        }
+        goes_on
+    });
+    sort_by_key(ranges, |range| range.first_line.into());
 }
 
 /// The number of components that are in use at each point.

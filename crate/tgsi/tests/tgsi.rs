@@ -135,12 +135,17 @@ fn bindings() {
         struct Layer { sampler2D image; bool shows; }; uniform Layer layers[2];
         void main() { color = layers[1].shows ? texture(layers[1].image, early) : late.xyxy; }";
     let files = vec![File::shader("a", vertex, Stage::Vertex), File::shader("b", fragment, Stage::Fragment)];
-    let compilation = compile_files(files, Options::default());
+    let mut compilation = compile_files(files, Options::default());
     let report = |shader: &Shader| {
         let json = serde_json::to_string(&shader.tgsi_bindings()).unwrap().replace("{\"name", "\n  {\"name");
         format!("{}{json}\n", shader.text().unwrap())
     };
     insta::assert_snapshot!(compilation.shaders.iter().map(report).collect::<String>());
+
+    let shader = &mut compilation.shaders[0];
+    assert!(shader.show_reflection());
+    let shown: serde_json::Value = serde_json::from_str(shader.text().unwrap()).unwrap();
+    assert_eq!((&shown["stage"], &shown["tgsi"]["inputs"][1]["slot"]), (&"vert".into(), &"IN[4]".into()));
 }
 
 /// GLSL never gives a call in a loop's header, nor `OpCopyMemory`.

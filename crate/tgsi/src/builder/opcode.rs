@@ -99,7 +99,7 @@ opcodes! {
     Uadd "UADD" ByComponent, [I I] I "`a + b`, for integers";
     Umul "UMUL" ByComponent, [I I] I "`a * b`, for integers";
     Umad "UMAD" ByComponent, [I I I] I "`a * b + c`, for integers";
-    Ineg "INEG" ByComponent, [I] I "`-a`, for integers";
+    Ineg "INEG" ByComponent, [I] I "`-a`, for integers. For virglrenderer, the mask must start at `x` and have no gap.";
     Iabs "IABS" ByComponent, [I] I "`abs(a)`, for integers";
     Issg "ISSG" ByComponent, [I] I "`sign(a)`, for integers";
     Idiv "IDIV" ByComponent, [I I] I "`a / b`, signed";
@@ -113,7 +113,7 @@ opcodes! {
     And "AND" ByComponent, [I I] I "`a & b`";
     Or "OR" ByComponent, [I I] I "`a | b`";
     Xor "XOR" ByComponent, [I I] I "`a ^ b`";
-    Not "NOT" ByComponent, [I] I "`~a`";
+    Not "NOT" ByComponent, [I] I "`~a`. For virglrenderer, the mask must start at `x` and have no gap.";
     Shl "SHL" ByComponent, [I I] I "`a << b`";
     Ishr "ISHR" ByComponent, [I I] I "`a >> b`, signed";
     Ushr "USHR" ByComponent, [I I] I "`a >> b`, unsigned";

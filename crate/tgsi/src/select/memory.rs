@@ -7,7 +7,7 @@ use spirv::{BuiltIn, Op};
 use super::{Selected, Selector};
 use crate::builder::{Fault, File, Interpolation, Opcode, Property, Register, Semantic, Stage};
 use crate::interface::{Location, Space};
-use crate::machine::{Lane, Lanes, Place, first};
+use crate::machine::{Lane, Lanes, Place, first, positions};
 use crate::phase::remark;
 
 #[derive(Clone, Copy)]
@@ -259,6 +259,7 @@ impl Selector<'_, '_> {
         let shift = location.component() as usize;
         let lanes: Lanes = std::array::from_fn(|at| value[at.saturating_sub(shift)]);
         let mask = first(self.width_of_type(location.ty)?) << shift & first(4);
+        let start = self.machine.code.len();
         match location.space {
             _ if !value.iter().any(|lane| lane.is_defined()) => {}
             Space::Output => self.output(&pointer, lanes, mask)?,
@@ -275,7 +276,24 @@ impl Selector<'_, '_> {
             }
             _ => return Err(self.refusal(id)),
         }
+        self.join_stores(start);
         Ok(())
+    }
+
+    /// A store to a swizzle is one for each component in the IR. The store at `position` joins the one before it, if
+    /// the two differ only in their components.
+    fn join_stores(&mut self, position: usize) {
+        let Some([earlier, later]) = position.checked_sub(1).map(|start| &mut self.machine.code[start..])
+        else {
+            return;
+        };
+        let is_alike = (earlier.action, earlier.destination) == (later.action, later.destination);
+        if is_alike && earlier.sources[0].origin == later.sources[0].origin {
+            positions(later.mask).for_each(|at| earlier.sources[0].picks[at] = later.sources[0].picks[at]);
+            earlier.mask |= later.mask;
+            (earlier.sources[0].reads, earlier.span) = (earlier.mask, earlier.span.to(later.span));
+            self.machine.code.pop();
+        }
     }
 
     fn output(&mut self, pointer: &Pointer, lanes: Lanes, mask: u8) -> Result<(), Fault> {

@@ -190,7 +190,8 @@ pub static PATTERNS: &[Pattern] = patterns! {
     "a || b": (LogicalOr a b) => Or a, b;
     "a == b": (LogicalEqual a b) => Useq a, b;
     "a != b": (LogicalNotEqual a b) => Xor a, b;
-    "!a": (LogicalNot a) => Not a;
+    // virglrenderer reads the wrong components for `NOT` and `INEG`, unless the mask starts at `x` and has no gap.
+    "!a": (LogicalNot a) => Xor a, (all ONES);
 
     "int(a)": (ConvertFToS a) => F2i a;
     "uint(a)": (ConvertFToU a) => F2u a;
@@ -207,7 +208,7 @@ pub static PATTERNS: &[Pattern] = patterns! {
     "a % b": (SMod a b) => Mod a, b;
     "a % b": (SRem a b) => Mod a, b;
     "a % b": (UMod a b) => Umod a, b;
-    "-a": (SNegate a) => Ineg a;
+    "-a": (SNegate a) => Umul a, (all ONES);
     "abs(a)": (glsl SAbs a) => Iabs a;
     "sign(a)": (glsl SSign a) => Issg a;
     "min(a, b)": (glsl SMin a b) => Imin a, b;
@@ -217,7 +218,7 @@ pub static PATTERNS: &[Pattern] = patterns! {
     "a & b": (BitwiseAnd a b) => And a, b;
     "a | b": (BitwiseOr a b) => Or a, b;
     "a ^ b": (BitwiseXor a b) => Xor a, b;
-    "~a": (Not a) => Not a;
+    "~a": (Not a) => Xor a, (all ONES);
     "a << b": (ShiftLeftLogical a b) => Shl a, b;
     "a >> b": (ShiftRightArithmetic a b) => Ishr a, b;
     "a >> b": (ShiftRightLogical a b) => Ushr a, b;
