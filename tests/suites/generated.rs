@@ -90,7 +90,11 @@ pub fn scene_of(program: &Program) -> Scene {
     program.values.iter().fold(scene, |scene, (name, numbers)| scene.set(name, numbers))
 }
 
-/// Mesa's GL gets the source of every other program that it can take, and lavapipe our optimised SPIR-V of the rest.
+/// Mesa 22.3's GL miscompiles a `do` loop of seed 309, and crashes on some later ones.
+const GL_SEEDS: u64 = 300;
+
+/// Mesa's GL gets the source of every other early program that it can take, and lavapipe our optimised SPIR-V of the
+/// rest.
 fn driver_agrees(seed: u64) -> Verdict {
     let (program, shaders, language) = program(seed);
     let (scene, plain) = (scene_of(&program), modules(&shaders, spirv(false))?);
@@ -101,7 +105,7 @@ fn driver_agrees(seed: u64) -> Verdict {
     let expected = job(scene::inputs(&scene, first.interface()))?.run().map_err(|error| error.message)?;
     let optimised = || compiler::modules(&compiler::build(&shaders, spirv(true))?);
     if shaders[0].stage != Stage::Compute {
-        let is_gl = seed % 2 == 1 && language != Language::Vulkan;
+        let is_gl = seed < GL_SEEDS && seed % 2 == 1 && language != Language::Vulkan;
         let picture = if is_gl { gl::draw(&shaders, &scene) } else { vulkan::draw(&optimised()?, &scene) }?;
         let expected = Picture { width: scene.width, pixels: expected.colours() };
         let driver = if is_gl { "GL" } else { "Vulkan" };
