@@ -3,7 +3,7 @@
 use std::mem;
 
 use shaderlens_base::Stage;
-use shaderlens_driver::{Compilation, FREEZE, Level, Options, Pass, StepKind};
+use shaderlens_driver::{Compilation, FREEZE, Level, Options, PRUNE_VARYINGS, Pass, StepKind};
 use shaderlens_interpret::{Error, ErrorKind};
 
 use crate::compare::compare;
@@ -55,7 +55,7 @@ struct Edit {
 impl Edit {
     fn of(kind: StepKind) -> Option<Self> {
         let of_pass = |pass: &Pass| Self {
-            changes_results: pass.changes_results,
+            changes_results: pass.changes_results || pass.name == PRUNE_VARYINGS,
             is_program_wide: pass.is_program_wide(),
             is_on_ir: pass.level() == Level::Ir,
             freezes: pass.name == FREEZE,

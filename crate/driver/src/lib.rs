@@ -32,7 +32,9 @@ pub use shaderlens_foreign::Override;
 pub use shaderlens_interface::Reflection;
 pub use shaderlens_lower::Target as VulkanVersion;
 pub use shaderlens_opt::Specialization;
-pub use shaderlens_passes::{FREEZE, Format, GlslVersion, Level, PASSES, PRESETS, Pass, Preset, Target};
+pub use shaderlens_passes::{
+    FREEZE, Format, GlslVersion, Level, PASSES, PRESETS, PRUNE_VARYINGS, Pass, Preset, Target,
+};
 pub use shaderlens_read::EntryPoint;
 pub use shaderlens_tgsi::{Chart, ChartLine, LiveRange, PHASES as MACHINE_PHASES};
 pub use trace::{Step, StepKind};

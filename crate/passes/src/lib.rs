@@ -27,6 +27,7 @@ mod workaround;
 
 pub use code::{ALL_CODE, Code, PLAIN_CODE};
 pub use context::Context;
+pub use machine::PRUNE_VARYINGS;
 pub use optimizer::{FREEZE, REMOVE_DEBUG_INFO};
 pub use pass::{Level, Pass};
 pub use plan::{Plan, PlanError, Selection, Step, plan};

@@ -4,6 +4,9 @@ use shaderlens_tgsi::legalise;
 
 use crate::{Pass, Targets};
 
+/// The pass that takes outputs from a vertex shader, and leaves the picture of the two stages as it is.
+pub const PRUNE_VARYINGS: &str = "prune-unused-varyings";
+
 /// In an order in which they are enough by themselves.
 pub(crate) const MACHINE_PASSES: &[Pass] = &[
     Pass::module("freeze-remaining-constants", legalise::freeze_remaining_constants)

@@ -1,7 +1,7 @@
 //! Every pass, in the order in which they run.
 
 use crate::legalising::LEGALISING_PASSES;
-use crate::machine::MACHINE_PASSES;
+use crate::machine::{MACHINE_PASSES, PRUNE_VARYINGS};
 use crate::optimizer::IR_PASSES;
 use crate::{
     Pass, Targets, coordinates, faulty, minify, normalize, safety, tidy, translate, vulkan, workaround,
@@ -62,7 +62,7 @@ const TREE_PASSES: &[Pass] = &[
     Pass::shader("prune-inactive-uniforms", tidy::prune_inactive_uniforms)
         .does("Also removes the loose uniforms and samplers that are never read.")
         .because("GL ignores them anyway, and in Vulkan they would take room and bindings.").after(&["prune-unused-variables"]),
-    Pass::program("prune-unused-varyings", tidy::prune_unused_varyings)
+    Pass::program(PRUNE_VARYINGS, tidy::prune_unused_varyings)
         .does("Takes the varyings that the fragment shader never reads out of both stages' interfaces.")
         .because("OpenGL's linker does the same, and TGSI has no linker after it. Skip this to capture them by transform feedback.")
         .after(&["prune-unused-functions"]).only(Targets::TGSI).by_default(Targets::TGSI),
