@@ -11,6 +11,7 @@ import { SourcePane } from "./panes/SourcePane";
 import { StructurePane } from "./panes/StructurePane";
 import { frontPane, isEmbedded, type PaneName } from "./state/layout";
 import {
+  CHART_COLUMNS,
   columns,
   DEFAULT_COLUMNS,
   FLOW_COLUMNS,
@@ -19,7 +20,7 @@ import {
   previewTop,
 } from "./state/preferences";
 import { isBusy } from "./state/results";
-import { type Panel, panel, structure } from "./state/workspace";
+import { options, type Panel, panel, structure } from "./state/workspace";
 import { DropZone } from "./DropZone";
 import { Note } from "./Note";
 import { Notices } from "./Notices";
@@ -53,9 +54,10 @@ const PANES: Tab<PaneName | "preview">[] = [
   { value: "panel", label: ["Problems", <ProblemCount />] },
 ];
 
-const columnEdges = computed(
-  () => columns.value ?? (structure.value === "flow" ? FLOW_COLUMNS : DEFAULT_COLUMNS),
-);
+const columnEdges = computed(() => {
+  if (structure.value === "flow") return columns.value ?? FLOW_COLUMNS;
+  return columns.value ?? (options.value.to === "tgsi" ? CHART_COLUMNS : DEFAULT_COLUMNS);
+});
 
 export function App(): JSX.Element {
   const movedTop = panel.value === "preview" ? previewTop : panelTop;

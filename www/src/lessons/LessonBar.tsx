@@ -58,6 +58,8 @@ function Body({ part: { text, exercise, explanation, claims } }: { part: Part })
       () => undefined,
     );
   }, []);
+  // The last paragraph asks the question, and makes way for the explanation.
+  const question = exercise ? text.length - 1 : text.length;
   const props = { verdict: verdict.value, onVerdict: (found: Verdict) => (verdict.value = found) };
   return (
     <div
@@ -68,9 +70,10 @@ function Body({ part: { text, exercise, explanation, claims } }: { part: Part })
       data-checked={!!untrue.value}
     >
       <div>
-        <Markdown tokens={text} />
+        <Markdown tokens={text.slice(0, question)} />
       </div>
       <div>
+        {!verdict.value?.isFinal && <Markdown tokens={text.slice(question)} />}
         {exercise?.kind === "predict" && <Predict exercise={exercise} {...props} />}
         {exercise?.kind === "task" && <Try exercise={exercise} {...props} />}
         {verdict.value?.isFinal && <Markdown tokens={explanation} />}

@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { advanceTo, adopt } from "../state/autosave";
 import { isDraft, newDraft } from "../state/drafts";
 import { fetchText } from "../state/examples";
-import { messageOf, warn } from "../state/notices";
+import { dismiss, messageOf, warn } from "../state/notices";
 import type { Lesson, Scene } from "./format";
 
 export interface Listed {
@@ -63,6 +63,8 @@ export function turnTo(next: Reading | undefined): void {
 
 /** The reader's own work stays a draft, and one step back. */
 export function show(scene: Scene): void {
+  // That notice's Undo is one step back, which is no longer where it was.
+  dismiss("opened");
   advanceTo(draftOf(scene));
 }
 

@@ -132,16 +132,17 @@ function whyEmpty({ query, shader, step }: Answer): string {
     : `${run.name} changed nothing here.`;
 }
 
+function copyOutput(): void {
+  void copy(output.value?.listing.text ?? "", "the output");
+}
+
 function Actions(): JSX.Element {
   const text = output.value?.listing.text;
   return (
     <>
-      <IconButton
-        icon="copy"
-        label="Copy the output"
-        disabled={!text}
-        onClick={() => void copy(text ?? "", "the output")}
-      />
+      <span class="wide-only">
+        <IconButton icon="copy" label="Copy the output" disabled={!text} onClick={copyOutput} />
+      </span>
       <Popover label="Download" buttonClass="icon-button" button={<Icon name="download" />}>
         {(close) => <Downloads close={close} />}
       </Popover>
@@ -167,6 +168,7 @@ function Downloads({ close }: { close: () => void }): JSX.Element {
   return (
     <div onClick={close}>
       {results && <h2>Output</h2>}
+      {results && <MenuItem title="Copy" onClick={copyOutput} />}
       {isSpirv(format) && item("binary", "spv", "SPIR-V binary")}
       {item(
         "result",

@@ -25,6 +25,9 @@ export const columns = remembered<readonly number[] | null>("columns", null);
 /** A graph needs a wider pane than the tree. */
 export const FLOW_COLUMNS: readonly number[] = [0.27, 0.565, 0.73];
 
+/** TGSI has its chart on one side and its patterns on the other. */
+export const CHART_COLUMNS: readonly number[] = [0.24, 0.39, 0.555];
+
 /** Where the line above the bottom panel is, once the visitor has moved it. */
 export const panelTop = remembered<number | null>("panel-top", null);
 /** The same for the preview, which needs more room than the rest. */
