@@ -16,6 +16,7 @@ void main() {
     // stay highp after the constant has been
     // folded into a literal.
     highp float seconds = day * SECONDS_PER_DAY;
-    float pulse = 0.5 + 0.5 * sin(seconds);
+    float reach = length(floor(gl_FragCoord.xy));
+    float pulse = 0.5 + 0.5 * sin(seconds + reach * 0.2);
     color = vec4(tint * 0.5 + pulse * tint, 1.0);
 }

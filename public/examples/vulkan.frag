@@ -12,8 +12,8 @@ struct Light {
     vec3 color;
 };
 
-layout(set = 0, binding = 0) readonly buffer Lights {
-    Light lights[];
+layout(set = 0, binding = 0) uniform Lights {
+    Light lights[16];
 };
 layout(set = 1, binding = 0) uniform texture2D albedo;
 layout(set = 1, binding = 1) uniform sampler linear;

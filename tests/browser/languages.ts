@@ -90,7 +90,7 @@ describe("other languages", () => {
     await page.rows(side(page, "This output"), "x * twice").waitFor();
     await page.rows(side(page, "The other"), "x * 2.0").waitFor();
     await page.word("color").last().hover();
-    assert.match(await page.lit(side(page, "The other")), /color/);
+    await side(page, "The other").locator(".rows .lit", { hasText: "color" }).waitFor();
     await page.choose("The other: format", "SPIR-V");
     const opened = await visit(await page.share());
     await opened.rows(side(opened, "The other"), "OpCapability").waitFor();

@@ -75,7 +75,7 @@ describe("the lessons", () => {
         await page.settle();
         const step = exercise?.answered.view.step;
         if (step) assert.equal(await page.chosenStep(), step, title);
-        await page.rows(page.output).first().waitFor();
+        assert.notEqual(await page.copyOutput(), "", title);
         await page.click(/^(Next|Next lesson|Finish)$/);
       }
     }
@@ -152,8 +152,9 @@ describe("the embedded page", () => {
       await field.elementHandle(),
     );
     const course = await (await newProfile()).newPage();
-    await course.goto(`${site.url}lessons/index.json`);
-    await course.setContent(await field.inputValue());
+    const body = `<link rel="icon" href="icon.svg">${await field.inputValue()}`;
+    await course.route("**/course.html", (route) => route.fulfill({ contentType: "text/html", body }));
+    await course.goto(`${site.url}course.html`);
     const frame = course.frameLocator("iframe");
     await frame.getByText("// figure").click();
     await course.keyboard.type(" edited");
