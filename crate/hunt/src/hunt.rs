@@ -223,6 +223,13 @@ impl Hunt {
     fn finding(&self, fault: Fault, stop: Option<Stop>) -> Box<Finding> {
         let mut link = self.case.link(&self.request);
         link.view.step.clone_from(&fault.pass);
+        // A third of a short shader is the printer's empty lines. Another compiler's message, and a recipe, go by the
+        // very text.
+        if stop.is_some() && fault.is_ours && link.program.options.recipe.is_none() {
+            for file in &mut link.program.files {
+                file.text = file.text.replace("\n\n", "\n");
+            }
+        }
         Box::new(Finding { seed: self.seed, programs: self.programs, fault, link, stop })
     }
 }
