@@ -22,6 +22,7 @@ fn pick<T: Copy>(case: &Case, choices: &[T]) -> Option<T> {
 }
 
 /// Reduces to the end, unless `judge` refuses a candidate. Every other case is watched for undefined behaviour.
+/// In half of each kind no isolated instructions hold, so that every later strategy has work to do.
 fn reduce(
     case: &Case,
     files: Vec<File>,
@@ -33,7 +34,8 @@ fn reduce(
     while reducer.stop().is_none() {
         if let Some(verdict) = reducer.candidate().map(&mut *judge) {
             let holds = verdict.map_err(|message| format!("{message}\nwhile {}", reducer.activity()))?;
-            reducer.tell(holds);
+            let is_vetoed = case.name.len() % 4 < 2 && reducer.activity() == "isolating instructions";
+            reducer.tell(holds && !is_vetoed);
         }
     }
     match reducer.stop() {

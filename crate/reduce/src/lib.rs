@@ -9,7 +9,9 @@
 //! where the compiler refuses the program, the edits are on the text as it was written.
 
 mod behaviour;
+mod bisection;
 mod candidate;
+mod isolation;
 mod module;
 mod reducer;
 mod reference;

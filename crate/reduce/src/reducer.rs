@@ -6,12 +6,14 @@ use std::fmt;
 use rustc_hash::FxHashSet;
 use shaderlens_interpret::Inputs;
 
-use crate::search::{Attempt, Cursor, Search};
+use crate::search::{Attempt, Place, Search};
 use crate::study::Study;
 use crate::{Candidate, module, text};
 
-/// How often the result is tested again. A test that then fails is flaky.
-const CLOSING_TESTS: u32 = 3;
+/// The result is tested again, since a test that then fails is flaky. Each verdict was a chance to go astray, so that
+/// is done once for every so many of them, within these bounds.
+const TESTS_PER_CLOSING: u32 = 8;
+const CLOSING_TESTS: [u32; 2] = [1, 3];
 
 /// The edits that one call tries, so that it returns soon even if none gives a candidate.
 const ATTEMPTS: usize = 64;
@@ -72,9 +74,9 @@ enum State {
         has_failed: bool,
     },
     Searching,
-    /// The result is being tested again, and has held so often.
+    /// The result is being tested again, and must hold so many more times.
     Closing {
-        held: u32,
+        left: u32,
     },
     Stopped(Stop),
 }
@@ -84,7 +86,8 @@ struct Pending {
     study: Study,
     fingerprint: u64,
     /// Where the search goes on if it holds.
-    cursor: Cursor,
+    place: Place,
+    activity: &'static str,
 }
 
 /// A reduction in progress. It can be dropped at any time, and the same verdicts always give the same result.
@@ -104,7 +107,7 @@ impl Reducer {
     pub fn new(original: impl Into<Candidate>, settings: Settings) -> Self {
         let best = Study::original(original.into(), &settings);
         let state = State::Opening { has_failed: false };
-        let (search, pending, failed) = Default::default();
+        let (search, (pending, failed)) = (Search::new(&best), Default::default());
         Self { settings, state, best, search, pending, failed, tests: 0 }
     }
 
@@ -134,14 +137,16 @@ impl Reducer {
             let is_known = |seen| {
                 self.failed.contains(&seen) || self.pending.iter().any(|next| next.fingerprint == seen)
             };
+            let activity = self.search.activity();
             match self.search.attempt(&self.best, &self.settings, &is_known) {
-                Attempt::Found(study, cursor) => {
+                Attempt::Found(study, place) => {
                     let fingerprint = study.candidate.fingerprint();
-                    self.pending.push_back(Pending { study: *study, fingerprint, cursor });
+                    self.pending.push_back(Pending { study: *study, fingerprint, place, activity });
                 }
                 Attempt::Nothing => {}
                 Attempt::Exhausted if self.pending.is_empty() => {
-                    return self.state = State::Closing { held: 0 };
+                    let left = (self.tests / TESTS_PER_CLOSING).clamp(CLOSING_TESTS[0], CLOSING_TESTS[1]);
+                    return self.state = State::Closing { left };
                 }
                 Attempt::Exhausted => return,
             }
@@ -164,8 +169,8 @@ impl Reducer {
                 State::Searching
             }
             State::Closing { .. } if !holds => State::Stopped(Stop::Flaky),
-            State::Closing { held } if held + 1 == CLOSING_TESTS => State::Stopped(Stop::Minimal),
-            State::Closing { held } => State::Closing { held: held + 1 },
+            State::Closing { left: 1 } => State::Stopped(Stop::Minimal),
+            State::Closing { left } => State::Closing { left: left - 1 },
         };
         self.tests += 1;
         if self.settings.budget.is_some_and(|budget| self.tests >= budget) {
@@ -178,7 +183,7 @@ impl Reducer {
         if holds {
             self.best = tested.study;
             self.pending.clear();
-            self.search.resume(tested.cursor);
+            self.search.resume(tested.place);
         } else {
             self.failed.insert(tested.fingerprint);
         }
@@ -219,9 +224,7 @@ impl Reducer {
     pub fn activity(&self) -> &'static str {
         match self.state {
             State::Opening { .. } => "testing the original",
-            State::Searching => {
-                self.pending.front().map_or(self.search.cursor(), |next| next.cursor).activity()
-            }
+            State::Searching => self.pending.front().map_or(self.search.activity(), |next| next.activity),
             State::Closing { .. } | State::Stopped(_) => "testing the result",
         }
     }

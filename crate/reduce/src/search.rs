@@ -3,10 +3,14 @@
 //! A strategy lists edits of the best program. They are tried in chunks: first all at once, then in halves, down to
 //! one at a time. After a success they are listed afresh, and the search goes on from the same position. The
 //! strategies of a phase take turns until none of them finds anything.
+//!
+//! A strategy that narrows makes only one sweep: its chunk is halved after a failure, until the edit at fault is
+//! found, and doubled after a success.
 
 use rustc_hash::FxHashSet;
 
 use crate::Settings;
+use crate::isolation::Isolation;
 use crate::strategy::{Edits, Gain, Phase, Strategy};
 use crate::study::{Size, Study};
 
@@ -14,13 +18,25 @@ use crate::study::{Size, Study};
 const FEW: usize = 16;
 
 /// A place in the search.
+#[derive(Clone)]
+pub(crate) struct Place {
+    /// It comes before the strategies, which then profit from what it has learnt.
+    isolation: Option<Isolation>,
+    cursor: Cursor,
+}
+
+/// A place among the strategies.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Cursor {
+struct Cursor {
     phase: usize,
     strategy: usize,
     /// How many edits are made at once; `None` until the strategy has listed them.
     chunk: Option<usize>,
     position: usize,
+    /// So many edits from the position on have failed together.
+    suspects: usize,
+    /// The edits that were made since one last failed on its own.
+    streak: usize,
     is_later_round: bool,
     has_progressed: bool,
 }
@@ -30,8 +46,20 @@ impl Cursor {
         Phase::ALL.get(self.phase)?.strategies().get(self.strategy)
     }
 
-    pub fn activity(self) -> &'static str {
-        self.strategy().map_or("searching", |strategy| strategy.activity)
+    /// Where a search that narrows goes on, once `made` edits were tested.
+    fn narrowed(self, made: usize, holds: bool) -> Self {
+        let (position, suspects, streak) = match (holds, made) {
+            (true, _) => (self.position, self.suspects.saturating_sub(made), self.streak + made),
+            (false, 1) => (self.position + 1, 0, 0),
+            (false, _) => (self.position, made, self.streak),
+        };
+        let chunk = match (suspects, holds) {
+            (0, true) => 2 * made,
+            // The next that is needed may be about as far as this one was.
+            (0, false) => (self.streak / 2).max(1),
+            _ => suspects.div_ceil(2),
+        };
+        Self { position, suspects, streak, chunk: Some(chunk), ..self }
     }
 
     /// The start of the next round, or of the next phase if this round found nothing.
@@ -43,15 +71,14 @@ impl Cursor {
 
 /// What one step of the search gave.
 pub(crate) enum Attempt {
-    /// A candidate that is worth a test, and the place where it was found.
-    Found(Box<Study>, Cursor),
+    /// A candidate that is worth a test, and where the search goes on if it holds.
+    Found(Box<Study>, Place),
     Nothing,
     Exhausted,
 }
 
-#[derive(Default)]
 pub(crate) struct Search {
-    cursor: Cursor,
+    place: Place,
     /// What the cursor's strategy lists for the best program.
     edits: Option<Edits>,
     /// The fingerprints of candidates that were less valid or less defined than the best, each with its phase.
@@ -59,18 +86,41 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    pub fn cursor(&self) -> Cursor {
-        self.cursor
+    pub fn new(original: &Study) -> Self {
+        let place = Place { isolation: Isolation::new(original), cursor: Cursor::default() };
+        Self { place, edits: None, unfit: FxHashSet::default() }
+    }
+
+    /// What the next attempt is about.
+    pub fn activity(&self) -> &'static str {
+        match &self.place.isolation {
+            Some(isolation) if !isolation.is_over() => "isolating instructions",
+            _ => self.place.cursor.strategy().map_or("searching", |strategy| strategy.activity),
+        }
     }
 
     /// Goes back to where the new best program was found.
-    pub fn resume(&mut self, cursor: Cursor) {
-        (self.cursor, self.edits) = (Cursor { has_progressed: true, ..cursor }, None);
+    pub fn resume(&mut self, place: Place) {
+        (self.place, self.edits) = (place, None);
+        self.place.cursor.has_progressed = true;
     }
 
-    /// Tries the next chunk of edits, and moves on as if the test failed.
+    /// Tries for the next candidate, and moves on as if the test failed.
     pub fn attempt(&mut self, best: &Study, settings: &Settings, is_known: &dyn Fn(u64) -> bool) -> Attempt {
-        let cursor = &mut self.cursor;
+        let Some(isolation) = self.place.isolation.as_mut().filter(|isolation| !isolation.is_over()) else {
+            return self.edit(best, settings, is_known);
+        };
+        match isolation.attempt(best, settings) {
+            Some((study, if_held)) if !is_known(study.candidate.fingerprint()) => {
+                Attempt::Found(Box::new(study), Place { isolation: Some(if_held), cursor: self.place.cursor })
+            }
+            _ => Attempt::Nothing,
+        }
+    }
+
+    /// Tries the next chunk of edits.
+    fn edit(&mut self, best: &Study, settings: &Settings, is_known: &dyn Fn(u64) -> bool) -> Attempt {
+        let Place { isolation, cursor } = &mut self.place;
         let Some(&phase) = Phase::ALL.get(cursor.phase) else { return Attempt::Exhausted };
         let Some(strategy) = cursor.strategy().filter(|_| phase.is_wanted(settings)) else {
             *cursor = cursor.after_round();
@@ -85,16 +135,21 @@ impl Search {
         let is_whole = strategy.is_chunked && !(cursor.is_later_round && count <= FEW);
         let chunk = *cursor.chunk.get_or_insert(if is_whole { count } else { 1 });
         if cursor.position >= count {
-            cursor.position = 0;
-            cursor.chunk = Some(chunk.min(count)).filter(|&chunk| chunk > 1).map(|chunk| chunk.div_ceil(2));
+            (cursor.position, cursor.suspects, cursor.streak) = (0, 0, 0);
+            let sweeps_again = chunk.min(count) > 1 && !strategy.narrows();
+            cursor.chunk = sweeps_again.then(|| chunk.min(count).div_ceil(2));
             if cursor.chunk.is_none() {
                 (cursor.strategy, self.edits) = (cursor.strategy + 1, None);
             }
             return Attempt::Nothing;
         }
-        let found_at = *cursor;
-        cursor.position += chunk;
-        let Some(candidate) = (edits.make)(best, found_at.position..cursor.position.min(count)) else {
+        let (mut if_held, range) = (*cursor, cursor.position..count.min(cursor.position + chunk));
+        if strategy.narrows() {
+            (if_held, *cursor) = (cursor.narrowed(range.len(), true), cursor.narrowed(range.len(), false));
+        } else {
+            cursor.position += chunk;
+        }
+        let Some(candidate) = (edits.make)(best, range) else {
             return Attempt::Nothing;
         };
         let key = (cursor.phase, candidate.fingerprint());
@@ -110,6 +165,9 @@ impl Search {
             self.unfit.insert(key);
             return Attempt::Nothing;
         };
-        Attempt::Found(Box::new(study), found_at)
+        if isolation.as_ref().is_some_and(|isolation| isolation.rules_out(&study)) {
+            return Attempt::Nothing;
+        }
+        Attempt::Found(Box::new(study), Place { isolation: isolation.clone(), cursor: if_held })
     }
 }

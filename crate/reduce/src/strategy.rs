@@ -133,6 +133,11 @@ const fn module(list: module::List) -> Kind {
     Kind::Module(list, Unused::Computed)
 }
 
+/// For edits that pay best together with the code that they leave unused.
+const fn live(list: module::List) -> Kind {
+    Kind::Module(list, Unused::Removed)
+}
+
 const STRATEGIES: &[Strategy] = &[
     Strategy { gain: Gain::Printed, ..singly("printing the program", Kind::Print) },
     singly("removing stages", Kind::Stages),
@@ -163,10 +168,12 @@ const STRATEGIES: &[Strategy] = &[
     chunked("removing debug information", module(debug::remove_information)),
     singly("removing entry points", module(globals::remove_entry_points)),
     chunked("removing what is unused", module(globals::release_unused)),
-    chunked("removing instructions", module(code::remove)),
-    singly("removing what is unused", Kind::Tidying),
-    singly("optimising", module(code::optimize)),
+    // Without its variables and calls, a module has far fewer instructions to try.
+    singly("optimising", live(code::optimize)),
     chunked("removing branches and loops", module(flow::skip_constructs)),
+    chunked("removing instructions", live(code::remove)),
+    singly("replacing values by others", live(code::hoist)),
+    singly("removing what is unused", Kind::Tidying),
     singly("unwrapping branches and loops", module(flow::unwrap)),
     chunked("joining blocks", module(flow::join_blocks)),
     chunked("removing names and decorations", module(debug::remove_annotations)),
@@ -175,15 +182,11 @@ const STRATEGIES: &[Strategy] = &[
     chunked("removing members", module(globals::remove_members)),
     chunked("removing initialisers", module(globals::remove_initializers)),
     chunked("removing capabilities", module(globals::remove_capabilities)),
-    // Where the test needs live code, an edit may pay only together with what it leaves unused.
-    last_resort(singly("optimising", Kind::Module(code::optimize, Unused::Removed))),
-    last_resort(singly("removing instructions", Kind::Module(code::remove, Unused::Removed))),
-    last_resort(chunked(
-        "replacing values by constants",
-        Kind::Module(code::replace_by_one, Unused::Removed),
-    )),
-    last_resort(singly("replacing values by others", Kind::Module(code::hoist, Unused::Removed))),
+    last_resort(chunked("replacing values by constants", live(code::replace_by_one))),
+    // The test may be about a value, and not about its use.
+    last_resort(chunked("removing uses", module(code::remove))),
     last_resort(chunked("simplifying constants", module(code::simplify_operands))),
+    last_resort(singly("emptying loops", module(flow::empty_loops))),
     last_resort(singly("emptying branches", module(flow::empty_selections))),
     last_resort(chunked("removing last uses", Kind::Module(code::remove, Unused::Kept))),
     chunked("removing instructions", Kind::Words),
@@ -209,6 +212,11 @@ const NAMES: &[Strategy] = &[
 ];
 
 impl Strategy {
+    /// Whether a chunk that fails is halved at once. That takes fewer tests where the edits are many and small.
+    pub fn narrows(&self) -> bool {
+        self.is_chunked && matches!(self.kind, Kind::Module(..))
+    }
+
     pub fn list(&self, best: &Study, settings: &Settings, phase: Phase) -> Edits {
         let is_printed = best.is_printed && phase != Phase::Invalid;
         let has_tokens = best.language != SourceLanguage::Spirv;

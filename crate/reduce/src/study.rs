@@ -159,7 +159,9 @@ impl Study {
         let shaders = self.compilation.iter().flat_map(|compilation| &compilation.shaders);
         let modules: Option<Vec<_>> = match self.language {
             SourceLanguage::Glsl => self.trees().map(lower).collect(),
-            SourceLanguage::Spirv => Some(self.read.iter().map(|(_, module)| module.clone()).collect()),
+            SourceLanguage::Spirv => {
+                Some(self.read.iter().map(|(_, read)| module::without_idle_values(read)).collect())
+            }
             SourceLanguage::Wgsl => shaders.map(|shader| shader.module().cloned()).collect(),
         };
         modules.filter(|modules| self.errors == Errors::None && !modules.is_empty())

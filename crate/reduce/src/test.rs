@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use shaderlens_check::{Checker, Progress, Verdict};
-use shaderlens_driver::{Compilation, Host, Request, compile, compile_with};
+use shaderlens_check::{Baseline, Checker, Progress, Verdict, lowered};
+use shaderlens_driver::{Compilation, Host, Request, Shader, StepKind, compile, compile_with};
+use shaderlens_interpret::Inputs;
 
 /// A built-in test. It compiles a candidate with the candidate's own options.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,8 +20,13 @@ pub enum Test {
 impl Test {
     /// Whether it holds for `request`.
     pub fn holds(&self, request: &Request) -> bool {
+        self.holds_on(request, None)
+    }
+
+    /// The same, where a pass may also change a result on `inputs`, and not only on those that the check samples.
+    pub fn holds_on(&self, request: &Request, inputs: Option<&Inputs>) -> bool {
         match self {
-            Self::PassChanges(pass) => changing_pass(request, Some(pass)).is_some(),
+            Self::PassChanges(pass) => changing_pass(request, Some(pass), inputs).is_some(),
             Self::Error(text) => compile(request).is_ok_and(|compilation| {
                 compilation.diagnostics.iter().any(|diagnostic| diagnostic.message.contains(text))
             }),
@@ -29,8 +35,8 @@ impl Test {
     }
 
     /// The test for the first pass that changes what `request` computes although it is not meant to.
-    pub fn for_first_wrong_pass(request: &Request) -> Option<Self> {
-        changing_pass(request, None).map(|pass| Self::PassChanges(pass.into()))
+    pub fn for_first_wrong_pass(request: &Request, inputs: Option<&Inputs>) -> Option<Self> {
+        changing_pass(request, None, inputs).map(|pass| Self::PassChanges(pass.into()))
     }
 }
 
@@ -41,13 +47,29 @@ fn has_output(compilation: &Compilation, text: &str) -> bool {
     })
 }
 
+/// The first step after which the program computes something else on `inputs`.
+fn first_change(compilation: &Compilation, inputs: &Inputs) -> Option<StepKind> {
+    let earliest = |shader: &Shader| {
+        (0..shader.steps.len()).find_map(|step| Some(lowered(compilation, shader, step).ok()?.into_owned()))
+    };
+    let modules = compilation.shaders.iter().map(earliest).collect::<Option<_>>()?;
+    let (shader, step, _) = Baseline::new(modules, inputs).ok()?.first_difference(compilation)?;
+    Some(compilation.shaders[shader].steps[step].kind)
+}
+
 /// The first pass that changes a result: one called `wanted`, or else any that should not.
-fn changing_pass(request: &Request, wanted: Option<&str>) -> Option<&'static str> {
+fn changing_pass(request: &Request, wanted: Option<&str>, inputs: Option<&Inputs>) -> Option<&'static str> {
     let host = Host { trace: Some(&|| Duration::ZERO), ..Host::default() };
     let compilation = compile_with(request, host).ok()?;
     let is_wanted = |name| wanted.is_none_or(|wanted| wanted == name);
     let mut steps = compilation.shaders.iter().flat_map(|shader| &shader.steps);
     steps.find(|step| step.changed && is_wanted(step.kind.name()))?;
+    if let Some(kind) = inputs.and_then(|inputs| first_change(&compilation, inputs)) {
+        let is_excused = wanted.is_none() && kind.pass().is_some_and(|pass| pass.changes_results);
+        if is_wanted(kind.name()) && !is_excused {
+            return Some(kind.name());
+        }
+    }
     let mut checker = Checker::new(&request.options);
     loop {
         match checker.advance(&compilation) {

@@ -11,7 +11,7 @@ use crate::{process, table};
 
 /// A shader of `tests/bench/shaders`, how it is built, and the opcodes that must stay. With `-O` before them, they
 /// must be in what spirv-opt makes of the candidate.
-const TASKS: [(&str, Build, &str); 8] = [
+const TASKS: [(&str, Build, &str); 10] = [
     ("phong", Build::Plain, "Reflect"),
     ("blur", Build::Plain, "OpLoopMerge OpImageSample"),
     ("skinning", Build::Plain, "OpMatrixTimesVector"),
@@ -20,6 +20,9 @@ const TASKS: [(&str, Build, &str); 8] = [
     ("edges", Build::Optimized, "OpImageWrite"),
     ("lights", Build::Optimized, "OpPhi OpDot"),
     ("lights", Build::Plain, "-O OpFDiv"),
+    ("particles", Build::Plain, "-O OpFAdd"),
+    // No instructions give this on their own, so the general search must find it.
+    ("lights", Build::Plain, "-O OpLoopMerge OpDot"),
 ];
 
 /// A three.js program, whose fragment shader is taken, and the opcodes that must stay.

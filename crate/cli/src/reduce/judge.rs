@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use shaderlens_base::closest_name;
 use shaderlens_driver::{Format, Host, PASSES, Request, compile, compile_with, formats_of};
+use shaderlens_interpret::Inputs;
 use shaderlens_reduce::{Candidate, Test};
 
 use super::Reduce;
@@ -21,7 +22,8 @@ const SHOWN_LINES: usize = 20;
 
 pub enum Judge {
     Command(UserCommand),
-    BuiltIn(Test),
+    /// With a link's values, if it has any.
+    BuiltIn(Test, Option<Box<Inputs>>),
 }
 
 /// The verdict on one candidate.
@@ -33,7 +35,7 @@ pub struct Verdict {
 
 impl Judge {
     /// Also gives `request` the options that the test needs.
-    pub fn new(arguments: &Reduce, request: &mut Request) -> Result<Self, Failure> {
+    pub fn new(arguments: &Reduce, request: &mut Request, inputs: &Inputs) -> Result<Self, Failure> {
         if let Some(text) = &arguments.test {
             return UserCommand::new(text, arguments.timeout.unwrap_or(Duration::MAX)).map(Self::Command);
         }
@@ -43,13 +45,14 @@ impl Judge {
         } else if arguments.target.chooses_passes() && arguments.pass_changes.is_none() {
             request.options.format.get_or_insert(Format::Spirv);
         }
+        let given = Some(inputs).filter(|inputs| !inputs.values.is_empty());
         let test = match (&arguments.pass_changes, &arguments.error) {
-            (Some(pass), _) => pass_test(pass, request)?,
+            (Some(pass), _) => pass_test(pass, request, given)?,
             (_, Some(text)) => Test::Error(text.clone()),
             _ => Test::Output(arguments.output_contains.clone().unwrap_or_default()),
         };
         compile(request)?;
-        Ok(Self::BuiltIn(test))
+        Ok(Self::BuiltIn(test, given.cloned().map(Box::new)))
     }
 
     /// The verdicts on `candidates`, which are tested at once.
@@ -78,7 +81,9 @@ impl Judge {
 
     fn one(&self, candidate: &Candidate) -> Result<Verdict, Failure> {
         Ok(match self {
-            Self::BuiltIn(test) => Verdict { holds: test.holds(&candidate.request), ran: None },
+            Self::BuiltIn(test, given) => {
+                Verdict { holds: test.holds_on(&candidate.request, given.as_deref()), ran: None }
+            }
             Self::Command(command) => {
                 let ran = command.run(&candidate.shaders(), &candidate.included())?;
                 Verdict { holds: ran.end == End::Status(0), ran: Some((ran.end, ran.output)) }
@@ -95,11 +100,11 @@ impl Judge {
                 }
                 format!("the command {end}, and must exit with 0")
             }
-            (Self::BuiltIn(Test::PassChanges(pass)), _) => format!("`{pass}` changes no result"),
-            (Self::BuiltIn(Test::Error(text)), _) => format!("no message holds `{text}`"),
+            (Self::BuiltIn(Test::PassChanges(pass), _), _) => format!("`{pass}` changes no result"),
+            (Self::BuiltIn(Test::Error(text), _), _) => format!("no message holds `{text}`"),
             _ => "the output does not hold that text".to_owned(),
         };
-        if let (Self::BuiltIn(_), Ok(compilation)) = (self, compile(original)) {
+        if let (Self::BuiltIn(..), Ok(compilation)) = (self, compile(original)) {
             report::diagnostics(&compilation.diagnostics, &compilation.sources);
         }
         does_not_hold(&reason)
@@ -111,12 +116,12 @@ fn does_not_hold(reason: &str) -> Failure {
 }
 
 /// The test of the pass `name`, which is added to the request's unless it runs there.
-fn pass_test(name: &str, request: &mut Request) -> Result<Test, Failure> {
+fn pass_test(name: &str, request: &mut Request, given: Option<&Inputs>) -> Result<Test, Failure> {
     if name == "any" {
         request.options.format.get_or_insert(Format::Spirv);
         crate::compile::report_diagnostics(&compile(request)?)?;
-        let test =
-            Test::for_first_wrong_pass(request).ok_or_else(|| does_not_hold("no pass changes a result"))?;
+        let test = Test::for_first_wrong_pass(request, given)
+            .ok_or_else(|| does_not_hold("no pass changes a result"))?;
         if let Test::PassChanges(pass) = &test {
             terminal::say(&format!("`{pass}` is the first pass that changes a result\n"));
         }

@@ -36,13 +36,14 @@ pub fn reduce(arguments: &Reduce) -> Result<(), Failure> {
     arguments.target.apply(&mut input.link.program.options);
     input.read_recipe(arguments.recipe.as_deref())?;
     let mut request = whole_request(&input)?;
+    let inputs = inputs(&input.link.preview);
     if request.options.recipe.is_some() {
-        return recipe::shrink_recipe(arguments, request, input.is_link);
+        return recipe::shrink_recipe(arguments, request, &inputs, input.is_link);
     }
-    let mut judge = Judge::new(arguments, &mut request)?;
-    let is_about_results = matches!(judge, Judge::Command(_) | Judge::BuiltIn(Test::PassChanges(_)));
+    let mut judge = Judge::new(arguments, &mut request, &inputs)?;
+    let is_about_results = matches!(judge, Judge::Command(_) | Judge::BuiltIn(Test::PassChanges(_), _));
     let settings = Settings {
-        inputs: (is_about_results && !arguments.allow_undefined).then(|| inputs(&input.link.preview)),
+        inputs: (is_about_results && !arguments.allow_undefined).then_some(inputs),
         // A command that is given fewer files could fail for that reason alone, which may be what it tests.
         drops_stages: arguments.test.is_none(),
         allows_invalid: arguments.allow_invalid,

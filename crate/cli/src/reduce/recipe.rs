@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use shaderlens_driver::{File, Format, Request, compile};
+use shaderlens_interpret::Inputs;
 use shaderlens_mutate::{Recipe, shrink};
 use shaderlens_reduce::{Candidate, Stop};
 
@@ -13,10 +14,15 @@ use crate::compile::{bytes, file_name, report_diagnostics, stage_name};
 use crate::failure::Failure;
 use crate::{interrupt, output, terminal};
 
-pub fn shrink_recipe(arguments: &Reduce, mut request: Request, is_link: bool) -> Result<(), Failure> {
+pub fn shrink_recipe(
+    arguments: &Reduce,
+    mut request: Request,
+    inputs: &Inputs,
+    is_link: bool,
+) -> Result<(), Failure> {
     let text = request.options.recipe.clone().unwrap_or_default();
     let recipe = Recipe::from_json(&text).map_err(|error| Failure::Input(error.0))?;
-    let judge = Judge::new(arguments, &mut request)?;
+    let judge = Judge::new(arguments, &mut request, inputs)?;
     request.options.format.get_or_insert(Format::Spirv);
     if matches!(judge, Judge::Command(_)) {
         report_diagnostics(&compile(&request)?)?;

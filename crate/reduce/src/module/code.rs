@@ -35,11 +35,14 @@ pub fn is_flow(module: &Module, id: Id) -> bool {
     module[id].is_terminator() || matches!(module[id].op, Op::SelectionMerge | Op::LoopMerge)
 }
 
+pub fn is_handle(module: &Module, ty: Id) -> bool {
+    matches!(module[ty].op, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage)
+}
+
 /// Offers to make the images and samplers undefined, all at once, which frees their variables.
 pub fn undefine_handles(module: &Module, offers: &mut Offers) {
-    let is_handle = |ty: Id| matches!(module[ty].op, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage);
     let mut handles = code_backwards(module);
-    handles.retain(|&id| module[id].op == Op::Load && module[id].ty.is_some_and(is_handle));
+    handles.retain(|&id| module[id].op == Op::Load && module[id].ty.is_some_and(|ty| is_handle(module, ty)));
     offers.offer(move |draft| {
         for &id in &handles {
             let ty = draft[id].ty;
@@ -85,16 +88,20 @@ pub fn hoist(module: &Module, offers: &mut Offers) {
     }
 }
 
+/// Whether `id` stays valid whatever the values of its constants are.
+pub fn takes_any_constant(module: &Module, id: Id) -> bool {
+    Meaning::of(module.operation(id).0).is_some()
+        || matches!(
+            module[id].op,
+            Op::Store | Op::CompositeConstruct | Op::Select | Op::Phi | Op::ReturnValue
+        )
+        || matches!(module[id].op, Op::FunctionCall | Op::BranchConditional | Op::Switch)
+}
+
 /// Offers to give arithmetic and stores a null constant for another.
 pub fn simplify_operands(module: &Module, offers: &mut Offers) {
-    for id in code_backwards(module) {
-        let takes_any = Meaning::of(module.operation(id).0).is_some()
-            || matches!(
-                module[id].op,
-                Op::Store | Op::CompositeConstruct | Op::Select | Op::Phi | Op::ReturnValue
-            )
-            || matches!(module[id].op, Op::FunctionCall | Op::BranchConditional | Op::Switch);
-        for (position, operand) in module.operands(id).iter().enumerate().filter(|_| takes_any) {
+    for id in code_backwards(module).into_iter().filter(|&id| takes_any_constant(module, id)) {
+        for (position, operand) in module.operands(id).iter().enumerate() {
             let is_constant =
                 |&used: &Id| module[used].op.is_constant() && module[used].op != Op::ConstantNull;
             let Some(constant) = operand.id().filter(is_constant) else { continue };

@@ -60,6 +60,20 @@ pub fn empty_selections(module: &Module, offers: &mut Offers) {
     }
 }
 
+/// Offers to have a loop stay one, but be left before its first trip.
+pub fn empty_loops(module: &Module, offers: &mut Offers) {
+    let flow = Flow::new(module);
+    for header in headers(&flow) {
+        if let Block { label, merge: Some(merge), continue_target: Some(_), .. } = flow[header] {
+            let merge = flow[merge].label;
+            offers.offer(move |draft| {
+                jump(draft, label, merge);
+                draft.needs_repair = true;
+            });
+        }
+    }
+}
+
 fn go_to(draft: &mut Draft, label: Id, target: Id) {
     drop_merge(draft, label);
     jump(draft, label, target);

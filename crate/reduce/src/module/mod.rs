@@ -1,10 +1,12 @@
 //! Edits of a SPIR-V module. Each keeps types right by construction; the reader then judges dominance and structure.
 
 pub mod code;
+pub mod contents;
 pub mod debug;
 mod draft;
 pub mod flow;
 pub mod globals;
+pub mod specimen;
 pub mod words;
 
 use shaderlens_driver::File;
@@ -65,16 +67,35 @@ pub const LATER_TIDYING: &[List] = &[
 pub(crate) fn print(study: &Study, lists: &[List]) -> Option<Candidate> {
     let mut files = study.candidate.request.files.clone();
     for (file, module) in &study.read {
-        let mut module = Some(module).filter(|module| !module.is_opaque())?.clone();
-        for list in lists {
-            let (mut offers, mut draft) = (Offers { file: *file, edits: Vec::new() }, Draft::new(&module));
-            list(&module, &mut offers);
+        write(&tidied(module, lists)?, &mut files[*file]);
+    }
+    (!study.read.is_empty()).then(|| study.candidate.with_files(files))
+}
+
+fn tidied(module: &Module, lists: &[List]) -> Option<Module> {
+    let mut module = Some(module).filter(|module| !module.is_opaque())?.clone();
+    for list in lists {
+        let mut offers = Offers { file: 0, edits: Vec::new() };
+        list(&module, &mut offers);
+        if !offers.edits.is_empty() {
+            let mut draft = Draft::new(&module);
             offers.edits.iter().for_each(|(_, apply)| apply(&mut draft));
             module = draft.finish(Unused::Computed).unwrap_or(module);
         }
-        write(&module, &mut files[*file]);
     }
-    (!study.read.is_empty()).then(|| study.candidate.with_files(files))
+    Some(module)
+}
+
+/// The module without the values that nothing uses, which may as well be undefined.
+pub fn without_idle_values(module: &Module) -> Module {
+    let (used, mut rest) = (draft::used(module), module.clone());
+    let is_pointer = |id: Id| module[id].ty.is_some_and(|ty| module.pointee(ty).is_some());
+    for id in code_backwards(module).into_iter().filter(|&id| !used.get(id) && module[id].has_result()) {
+        if module[id].op != Op::FunctionCall && !module.operand_ids(id).any(is_pointer) {
+            rest.remove(id);
+        }
+    }
+    rest
 }
 
 /// Whether a module is left with no variable through which it could give a result.

@@ -225,7 +225,7 @@ fn reduces_to_what_a_wrong_pass_needs() {
     let passes = vec!["evaluate-both-sides".into()];
     let options = Options { format: Some(Format::Spirv), passes, ..Options::default() };
     let request = Request { options, ..program(&[("a.frag", &shader)]) };
-    let test = Test::for_first_wrong_pass(&request).unwrap();
+    let test = Test::for_first_wrong_pass(&request, None).unwrap();
     assert_eq!(test, Test::PassChanges("evaluate-both-sides".into()));
     assert!(!Test::PassChanges("prune-unused-functions".into()).holds(&request));
     assert_snapshot!(text(reduce(request, defined(), |it| test.holds(&it.request)).best()), @r#"
@@ -252,4 +252,19 @@ fn long_chains_take_few_tests() {
     let shader = format!("uniform float u; void main() {{ {arms} if (u > 2.0) gl_Position = vec4({sum}); }}");
     let reducer = reduce(program(&[("a.vert", &shader)]), Settings::default(), |it| text(it).contains("sin"));
     assert!(reducer.tests() < 150 && reducer.best().lines() <= 5, "{} tests", reducer.tests());
+}
+
+#[test]
+fn a_pass_may_change_a_result_only_on_given_values() {
+    let shader = "#version 300 es
+        uniform highp int key;
+        out highp vec4 color;
+        void main() { int count = 0; key > 0 || ++count > 0; color = vec4(key * 3 == 111111 ? count : 0); }";
+    let passes = vec!["evaluate-both-sides".into()];
+    let options = Options { format: Some(Format::Spirv), passes, ..Options::default() };
+    let request = Request { options, ..program(&[("a.frag", shader)]) };
+    let given = Inputs { values: [("key".into(), vec![37037.0])].into_iter().collect(), ..inputs() };
+    let test = Test::for_first_wrong_pass(&request, Some(&given)).unwrap();
+    assert_eq!(test, Test::PassChanges("evaluate-both-sides".into()));
+    assert!(test.holds_on(&request, Some(&given)) && !test.holds(&request));
 }

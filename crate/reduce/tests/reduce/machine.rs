@@ -68,11 +68,7 @@ fn testing_several_at_once_changes_nothing() {
     let holds = |candidate: &Candidate| has_sqrt(candidate) && text(candidate).contains("while");
     let serial = reduce(program(&[("a.frag", SHADER)]), defined(), holds);
     for count in [2, 7] {
-        let mut parallel = reducer(defined());
-        while parallel.stop().is_none() {
-            let verdicts: Vec<_> = parallel.candidates(count).into_iter().map(holds).collect();
-            verdicts.into_iter().find(|&verdict| parallel.tell(verdict));
-        }
+        let parallel = at_once(program(&[("a.frag", SHADER)]), count, holds);
         assert_eq!((text(parallel.best()), parallel.tests()), (text(serial.best()), serial.tests()));
     }
 }

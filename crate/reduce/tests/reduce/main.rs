@@ -76,6 +76,16 @@ fn reduce(request: Request, settings: Settings, mut test: impl FnMut(&Candidate)
     reducer
 }
 
+/// Reduces with `count` candidates tested at a time.
+fn at_once(request: Request, count: usize, test: impl Fn(&Candidate) -> bool) -> Reducer {
+    let mut reducer = Reducer::new(request, defined());
+    while reducer.stop().is_none() {
+        let verdicts: Vec<_> = reducer.candidates(count).into_iter().map(&test).collect();
+        verdicts.into_iter().find(|&verdict| reducer.tell(verdict));
+    }
+    reducer
+}
+
 /// The least that keeps `words`, where every candidate on the way must be valid.
 #[track_caller]
 fn keeping(files: &[(&str, &str)], words: &[&str], settings: Settings) -> String {

@@ -2,6 +2,7 @@
 
 use insta::assert_snapshot;
 use shaderlens_driver::{Format, Options};
+use shaderlens_reduce::Test;
 
 use super::*;
 
@@ -91,4 +92,53 @@ fn a_binary_that_cannot_be_read_loses_instructions() {
     let original = [&module()[..], &DAMAGE].concat();
     let reducer = reduce(binary(original.clone()), defined(), |it| it.shaders()[0].1.ends_with(&DAMAGE));
     assert_eq!(reducer.best().shaders()[0].1, [&original[..20], &DAMAGE].concat());
+}
+
+/// Whether the optimiser leaves `word` in the module.
+fn survives(candidate: &Candidate, word: &str) -> bool {
+    let options = Options { format: Some(Format::Spirv), optimize: true, ..Options::default() };
+    Test::Output(word.into()).holds(&Request { options, ..candidate.request.clone() })
+}
+
+#[test]
+fn a_few_instructions_take_few_tests() {
+    for (words, most) in
+        [(&["Sqrt"][..], 10), (&["OpFDiv", "OpSwitch"], 18), (&["OpLoopMerge", "OpFunctionCall"], 18)]
+    {
+        let holds = |it: &Candidate| words.iter().all(|word| listing(it).contains(word));
+        let reducer = reduce(binary(module()), defined(), holds);
+        assert!(reducer.tests() <= most && reducer.best().bytes() <= 300, "{words:?}: {}", reducer.tests());
+    }
+}
+
+#[test]
+fn an_instruction_that_must_be_live_gets_an_input_and_an_output() {
+    let compute = "#version 450
+        layout(local_size_x = 1) in;
+        layout(binding = 0) buffer Data { vec4 values[4]; };
+        #define STEP for (int i = 1; i < 4; i++) values[i].x += values[i - 1].y * values[0].z;
+        void main() { STEP STEP STEP values[0].y = cos(values[3].x); STEP STEP }";
+    let options = Options { format: Some(Format::Spirv), ..Options::default() };
+    let compiled = compile(&Request { options, ..program(&[("a.comp", compute)]) }).unwrap();
+    for (module, word, bytes) in
+        [(module(), "FAbs", 350), (compiled.shaders[0].spirv_bytes().unwrap(), "Cos", 550)]
+    {
+        let reducer = reduce(binary(module), defined(), |it| survives(it, word));
+        let (best, tests) = (reducer.best(), reducer.tests());
+        assert!(tests <= 35 && best.bytes() <= bytes, "{tests} tests\n{}", listing(best));
+    }
+}
+
+#[test]
+fn a_name_that_the_test_needs_stays() {
+    let reducer = reduce(binary(module()), defined(), |it| listing(it).contains("\"color\""));
+    assert_eq!(reducer.private_words(), ["color"]);
+}
+
+#[test]
+fn testing_several_at_once_changes_nothing() {
+    let holds = |it: &Candidate| listing(it).contains("OpSwitch") && listing(it).contains("Sqrt");
+    let (serial, parallel) =
+        (reduce(binary(module()), defined(), holds), at_once(binary(module()), 3, holds));
+    assert_eq!((listing(parallel.best()), parallel.tests()), (listing(serial.best()), serial.tests()));
 }
