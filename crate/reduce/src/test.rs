@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use shaderlens_check::{Baseline, Checker, Progress, Verdict, lowered};
-use shaderlens_driver::{Compilation, Host, Request, Shader, StepKind, compile, compile_with};
+use shaderlens_driver::{
+    Compilation, Host, PRUNE_VARYINGS, Request, Shader, StepKind, compile, compile_with,
+};
 use shaderlens_interpret::Inputs;
 
 /// A built-in test. It compiles a candidate with the candidate's own options.
@@ -65,8 +67,8 @@ fn changing_pass(request: &Request, wanted: Option<&str>, inputs: Option<&Inputs
     let mut steps = compilation.shaders.iter().flat_map(|shader| &shader.steps);
     steps.find(|step| step.changed && is_wanted(step.kind.name()))?;
     if let Some(kind) = inputs.and_then(|inputs| first_change(&compilation, inputs)) {
-        let is_excused = wanted.is_none() && kind.pass().is_some_and(|pass| pass.changes_results);
-        if is_wanted(kind.name()) && !is_excused {
+        let is_meant = kind.pass().is_some_and(|pass| pass.changes_results || pass.name == PRUNE_VARYINGS);
+        if wanted.map_or(!is_meant, |wanted| wanted == kind.name()) {
             return Some(kind.name());
         }
     }
