@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import axe from "axe-core";
 import { site, visit } from "./support/harness";
+import { fill, openTool, outcome } from "./support/hunt";
 import type { Playground } from "./support/Playground";
 import { canvas } from "./support/preview";
 import { fragment } from "./support/shaders";
@@ -52,8 +53,17 @@ describe("axe finds nothing", () => {
         await page.press("Control+Space");
         await page.page.locator(".cm-tooltip-autocomplete").waitFor();
         await look("the suggestions", ".editor");
-        for (const menu of ["Examples", "Lessons", "File", "Options", "Share", "Add a file"]) {
+        for (const menu of [
+          "Examples",
+          "Lessons",
+          "File",
+          "Options",
+          "Report a bug",
+          "Share",
+          "Add a file",
+        ]) {
           await page.click(menu);
+          if (menu === "Report a bug") await page.notices.getByText("Copied the report").waitFor();
           if (menu === "Share") await page.page.getByRole("textbox", { name: "Note" }).fill("Look.");
           await look(menu, ":popover-open");
           await page.press("Escape");
@@ -79,6 +89,16 @@ describe("axe finds nothing", () => {
           if (tab === "Preview") await canvas(page, "Interpreter").waitFor({ state: "attached" });
           await look(tab, ".pane-panel");
         }
+        for (const tool of ["Campaign", "Generate", "Reduce", "Mutate"]) {
+          await openTool(page, tool);
+          if (tool === "Campaign") {
+            await page.panel.locator("summary").click();
+            await fill(page, { Size: 1, "Seed after the last": 1 });
+            await page.click("Start");
+            await outcome(page, /^1 program tried/);
+          }
+          await look(tool, ".pane-panel");
+        }
         await page.panel.getByRole("tab", { name: /^Problems/ }).click();
         await turnTo("Source");
         await page.type("float late = gian;");
@@ -99,6 +119,8 @@ describe("axe finds nothing", () => {
 describe("the keyboard", () => {
   test("reaches every control with Tab and the arrows of its group, and is trapped nowhere", async () => {
     const page = await visit();
+    // The check's line can be focused only once the check is done.
+    await page.passes.locator(".check-summary:enabled").waitFor();
     await page.page.evaluate(() =>
       addEventListener("focusin", ({ target }) => (target as Element).setAttribute("data-seen", "")),
     );

@@ -14,6 +14,7 @@ import "./layout";
 import "./assist";
 import "./languages";
 import "./teaching";
+import "./hunting";
 import "./package";
 import "./finding";
 import "./offline";

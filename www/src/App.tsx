@@ -40,6 +40,7 @@ const PANEL_TOPS: Record<Panel, number> = {
   problems: 0.8,
   preview: 0.57,
   compare: 0.5,
+  hunt: 0.6,
   counts: 0.7,
   reflection: 0.7,
   angle: 0.7,

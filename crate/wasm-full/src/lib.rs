@@ -3,6 +3,7 @@
 mod assist;
 mod chart;
 mod compiled;
+mod hunt;
 mod inspect;
 mod marks;
 mod package;

@@ -110,7 +110,7 @@ fn answer(result: Result<&impl Serialize, &Refusal>) -> Result<JsValue, JsError>
 }
 
 /// Tells whether `milliseconds` have passed since now.
-fn deadline(milliseconds: f64) -> impl Fn() -> bool {
+pub fn deadline(milliseconds: f64) -> impl Fn() -> bool {
     let (now, allowed) = (clock(), Duration::from_micros((milliseconds * 1e3) as u64));
     let start = now();
     move || now().saturating_sub(start) >= allowed

@@ -14,7 +14,7 @@ use crate::webgl;
 pub struct Setup {
     pub job: Job,
     pub scene: Scene,
-    inputs: Inputs,
+    pub inputs: Inputs,
     pub settings: Settings,
 }
 
@@ -36,13 +36,16 @@ impl Setup {
         let uses_time =
             prepare(&Inputs { time: other_time, ..inputs.clone() })?.interface() != plain.interface();
         for value in &preview.values {
-            // A value outlives an edit that changes its uniform's type, and is then of no use.
-            if let Some(leaf) = find(&plain, Role::Uniform, &value.name)
-                && leaf.values.len() == value.numbers.len()
-            {
+            // A value outlives an edit that changes its input's type, and is then of no use.
+            let count = value.numbers.len();
+            let uniform = find(&plain, Role::Uniform, &value.name).filter(|leaf| leaf.values.len() == count);
+            let attribute = find(&plain, Role::Attribute, &value.name)
+                .filter(|leaf| [leaf.ty.components(), plain.attribute(leaf).len()].contains(&count));
+            if let Some(leaf) = uniform.or(attribute) {
                 inputs.values.insert(leaf.name.clone(), value.numbers.clone());
             }
         }
+        inputs.values.extend(compiled.compilation.known_uniforms());
         inputs.textures.extend(pictures.textures(&plain, &preview.textures)?);
         let job = prepare(&inputs)?;
         let scene = Scene {

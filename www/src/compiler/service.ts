@@ -148,7 +148,9 @@ export class Service {
   /** The page picks entry points when none is chosen, which the command line would not. */
   #forOthers(program: Program): Program {
     const accepted = this.#forTarget(program);
-    const shaders = this.#last?.json === JSON.stringify(program) ? this.#last.summary.shaders : [];
+    const last = this.#last?.json === JSON.stringify(program) ? this.#last : undefined;
+    if (last && !last.options.recipe) delete accepted.options.recipe;
+    const shaders = last?.summary.shaders ?? [];
     const entries = shaders.flatMap(({ entry, entryPoints }) =>
       entry && entryPoints.length > 1 ? entry : [],
     );
@@ -163,9 +165,7 @@ export class Service {
     if (this.#last?.json === json && this.#last.module === module) return this.#last;
     this.#last?.compiler.free();
     this.#last = undefined;
-    const accepted = this.#forTarget(program);
-    const [compiler, summary] = compile(accepted);
-    return (this.#last = { json, module, compiler, summary, options: accepted.options });
+    return (this.#last = { json, module, ...withFittingRecipe(this.#forTarget(program)) });
   }
 
   /**
@@ -192,10 +192,35 @@ export class Service {
   }
 }
 
-function compile(program: Program): [Compiler, Summary] {
+type Outcome = Omit<Compiled, "json" | "module">;
+
+/**
+ * A recipe is for one text and its options. While they are others, the program is compiled without it, and the
+ * page keeps it for when the user goes back. An error that comes after the mutations is theirs, and stays.
+ */
+function withFittingRecipe(program: Program): Outcome {
+  const mutated = compile(program);
+  const { recipe, ...options } = program.options;
+  const { failed, shaders, problems } = mutated.summary;
+  if (!recipe || !failed || shaders.some(({ steps }) => steps.some(({ mutation }) => mutation)))
+    return mutated;
+  mutated.compiler.free();
+  const plain = compile({ ...program, options });
+  if (plain.summary.failed) return plain;
+  const cause = problems.find(({ severity }) => severity === "error")?.message ?? "";
+  const notes = [{ message: "undo the change to have them back, or drop or renew them under Hunt, Mutate" }];
+  plain.summary.problems.unshift({
+    severity: "warning",
+    message: `the mutations are set aside, since ${cause}`,
+    notes,
+  });
+  return plain;
+}
+
+function compile(program: Program): Outcome {
   const compiler = compilerModule().newCompiler();
   try {
-    return [compiler, compiler.compile(program)];
+    return { compiler, summary: compiler.compile(program), options: program.options };
   } catch (error) {
     if (isRefusal(error)) compiler.free();
     throw error;

@@ -5,10 +5,14 @@ import { LessonsMenu } from "../lessons/LessonsMenu";
 import { linkToWork } from "../state/link";
 import { messageOf, warn } from "../state/notices";
 import { theme } from "../state/preferences";
-import { IconButton } from "../widgets/Icon";
+import { Icon, IconButton } from "../widgets/Icon";
+import { lazy } from "../widgets/lazy";
+import { Popover } from "../widgets/Popover";
 import { ExamplesMenu, FileMenu } from "./menus";
 import { OptionsMenu } from "./OptionsMenu";
 import { ShareMenu } from "./ShareMenu";
+
+const ReportForm = lazy(async () => (await import("../hunt/ReportForm")).ReportForm);
 
 export function Header(): JSX.Element {
   return (
@@ -22,6 +26,12 @@ export function Header(): JSX.Element {
       <FileMenu />
       <OptionsMenu />
       <span class="spacer" />
+      <Popover
+        label="Report a bug"
+        button={[<Icon name="bug" />, <span class="wide-only">Report a bug</span>]}
+      >
+        {() => <ReportForm />}
+      </Popover>
       <IconButton icon="theme" label="Switch between light and dark" onClick={switchTheme} />
       <ShareMenu />
     </header>

@@ -15,6 +15,7 @@ import {
   chosenEntry,
   type Entry,
   hasOwnChoices,
+  isEdit,
   isSwitchedOn,
   listedEntries,
   setOptimizing,
@@ -26,7 +27,7 @@ import { lit } from "../state/pointing";
 import { hidesUnchanged } from "../state/preferences";
 import { catalog, compiled, isStale } from "../state/results";
 import { options } from "../state/workspace";
-import { IconButton } from "../widgets/Icon";
+import { Icon, IconButton } from "../widgets/Icon";
 import { rowAfterKey } from "../widgets/keys";
 import { Memo } from "../widgets/Memo";
 import { Select } from "../widgets/Select";
@@ -134,7 +135,7 @@ let dragged: Entry | undefined;
 function StepRow({ entry, isChosen, isOn, isLit, mark }: StepRowProps): JSX.Element {
   const { name, pass, run } = entry;
   const tabIndex = isChosen ? 0 : -1;
-  const state = !pass ? "stage" : !run ? "off" : run.changed ? "changed" : "unchanged";
+  const state = !isEdit(entry) ? "stage" : !run ? "off" : run.changed ? "changed" : "unchanged";
   return (
     <div
       class={`step ${state} ${isLit ? "lit" : ""}`}
@@ -159,8 +160,9 @@ function StepRow({ entry, isChosen, isOn, isLit, mark }: StepRowProps): JSX.Elem
           onChange={({ currentTarget }) => (currentTarget.checked ? switchOn : switchOff)(name)}
         />
       )}
+      {run?.mutation && <Icon name="mutation" />}
       <button
-        title={pass?.summary}
+        title={pass?.summary ?? run?.mutation}
         tabIndex={tabIndex}
         aria-current={isChosen ? "step" : undefined}
         onClick={({ currentTarget }) => {
@@ -170,7 +172,7 @@ function StepRow({ entry, isChosen, isOn, isLit, mark }: StepRowProps): JSX.Elem
       >
         <span class="step-name">{name}</span>
         {run && <Growth run={run} />}
-        {run && pass && <Sign mark={mark} />}
+        {run && isEdit(entry) && <Sign mark={mark} />}
       </button>
     </div>
   );

@@ -6,7 +6,7 @@ import { overlaps } from "../listing/Listing";
 import { frontPane } from "../state/layout";
 import { remarks } from "../state/listings";
 import { markOf } from "../state/marks";
-import { chosenEntry, type Entry } from "../state/passes";
+import { chosenEntry, type Entry, isEdit } from "../state/passes";
 import { isInPipeline, isRepeated, moveBy, removeRepeat, repeatStep } from "../state/pipeline";
 import { lit, pointsAt, select } from "../state/pointing";
 import { compiled, isStale } from "../state/results";
@@ -33,16 +33,27 @@ const STAGES: Partial<Record<string, { summary: string; reason: string }>> = {
     reason:
       "GLSL has no blocks and no phis, so what the passes on the IR made has to be given structure again.",
   },
+  replay: {
+    summary: "Makes the rest of the recipe's mutations at once.",
+    reason: "There is no room to keep the shader after each of them.",
+  },
   lower: {
     summary: "Turns the tree into SPIR-V instructions.",
     reason: "Drivers take no tree: operands become loads, and branches and loops become blocks.",
   },
 };
 
+function mutationWords({ run }: Entry): { summary: string; reason: string } | undefined {
+  const reason = run?.changed
+    ? "A mutation keeps the shader's results. It is here to see whether the passes after it do too."
+    : "This mutation was skipped, since what it needs is not there.";
+  return run?.mutation ? { summary: run.mutation, reason } : undefined;
+}
+
 export function StepDetails(): JSX.Element | null {
   const entry = chosenEntry.value;
   if (!entry) return null;
-  const words = entry.pass ?? STAGES[entry.name];
+  const words = entry.pass ?? mutationWords(entry) ?? STAGES[entry.name];
   const [summary = "", reason = ""] = entry.run?.phase ?? [words?.summary, words?.reason];
   // A mark comes late. The usual one goes last, where it moves nothing from under the mouse.
   const mark = markOf(entry.run);
@@ -61,7 +72,7 @@ export function StepDetails(): JSX.Element | null {
         <Prose text={reason} />
       </p>
 
-      {entry.run?.changed && entry.pass && (
+      {entry.run?.changed && isEdit(entry) && (
         <button class="button outlined narrow-only" onClick={() => (frontPane.value = "output")}>
           Show its changes
         </button>

@@ -32,6 +32,12 @@ export class Gpu {
     return this.#gl.isContextLost();
   }
 
+  /** The GPU and its driver, as far as the browser tells. */
+  get name(): string {
+    const names = this.#gl.getExtension("WEBGL_debug_renderer_info");
+    return String(this.#gl.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? this.#gl.RENDERER));
+  }
+
   /** Drops what was made for another program, or another choice of textures. */
   prepare(runner: Runner, textureChoice: string | undefined): void {
     if (runner !== this.#runner) {

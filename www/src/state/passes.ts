@@ -14,6 +14,11 @@ export interface Entry extends StepName {
   run: StepSummary | undefined;
 }
 
+/** Whether a step is a pass or a mutation, which may change the shader or leave it. */
+export function isEdit({ pass, run }: Entry): boolean {
+  return !!pass || !!run?.mutation;
+}
+
 export function passNamed(name: string): PassInfo | undefined {
   return catalog.value?.passes.find((pass) => pass.name === name);
 }
@@ -43,16 +48,17 @@ export const chosenEntry = computed(() => {
 export const listedEntries = computed(() =>
   entries.value.filter(
     (entry) =>
-      !hidesUnchanged.value || !entry.pass || entry.run?.changed !== false || entry === chosenEntry.value,
+      !hidesUnchanged.value || !isEdit(entry) || entry.run?.changed !== false || entry === chosenEntry.value,
   ),
 );
 
-/** A pass is best seen in its diff, and a phase of the back end beside its chart. */
-export function chooseStep({ name, repeat, pass, run }: Entry): void {
+/** A pass or a mutation is best seen in its diff, and a phase of the back end beside its chart. */
+export function chooseStep(entry: Entry): void {
+  const { name, repeat, run } = entry;
   batch(() => {
     chosenStep.value = { name, repeat };
     if (run?.phase) outputView.value = "step";
-    else if (outputView.value !== "step") outputView.value = pass && run ? "diff" : "result";
+    else if (outputView.value !== "step") outputView.value = run && isEdit(entry) ? "diff" : "result";
   });
 }
 

@@ -6,7 +6,7 @@ import type { File, Options, Preview, Program, View } from "../generated/compile
 import { clearPointing, select, selection } from "./pointing";
 
 const OUTPUT_VIEWS: readonly OutputView[] = ["result", "step", "diff"];
-const PANELS = ["problems", "preview", "compare", "counts", "reflection", "angle"] as const;
+const PANELS = ["problems", "preview", "compare", "hunt", "counts", "reflection", "angle"] as const;
 export type Panel = (typeof PANELS)[number];
 export type Structure = "tree" | "flow";
 

@@ -10,6 +10,8 @@ const GRACE = 1_000;
 
 /** A worker could not be had, or was lost during a call. Neither is the fault of what it was given. */
 export class Crash extends Error {}
+/** It was given up for want of an answer. */
+export class Hang extends Crash {}
 
 /**
  * Runs a method in the worker, after the calls before it. Aborting `superseded` says that the answer is no longer
@@ -50,7 +52,7 @@ export function connect<S extends Methods<S>>(
     worker.terminate();
     worker = undefined;
     given.clear();
-    throw new Crash(`${name} stopped (${reply.message})`);
+    throw new (reply.outcome === "silent" ? Hang : Crash)(`${name} stopped (${reply.message})`);
   };
   return (method, parameters, superseded) => {
     const result = queue.then(() => send({ method, parameters }, superseded));
@@ -63,12 +65,12 @@ async function exchange<S>(target: Worker, message: Call<S>, superseded?: AbortS
   const timers: number[] = [];
   const listening = new AbortController();
   const reply = await new Promise<Reply>((resolve) => {
-    const giveUp = (why: string): void => resolve({ outcome: "trapped", message: why });
     const wait = (time: number): void => {
-      timers.push(setTimeout(() => giveUp(`no answer within ${time / 1000} seconds`), time));
+      const message = `no answer within ${time / 1000} seconds`;
+      timers.push(setTimeout(() => resolve({ outcome: "silent", message }), time));
     };
     target.onmessage = ({ data }: MessageEvent<Reply>) => resolve(data);
-    target.onerror = () => giveUp("its worker could not run");
+    target.onerror = () => resolve({ outcome: "trapped", message: "its worker could not run" });
     target.postMessage(message);
     wait(superseded?.aborted ? GRACE : PATIENCE);
     superseded?.addEventListener("abort", () => wait(GRACE), { signal: listening.signal });

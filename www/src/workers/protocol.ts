@@ -27,7 +27,9 @@ export type Reply =
   /** The call is to be made again, with this module. */
   | { outcome: "lacks"; message: ModuleName }
   /** The wasm trapped, so its memory cannot be trusted. */
-  | { outcome: "trapped"; message: string };
+  | { outcome: "trapped"; message: string }
+  /** What the page says in the place of a worker that gave no answer in time. */
+  | { outcome: "silent"; message: string };
 
 /** The compiler refuses with a plain `Error`. A panic, or the end of the stack or memory, is of another class. */
 export function isRefusal(error: unknown): error is Error {

@@ -1,0 +1,30 @@
+/** Calls the hunting workers: one that stays for short jobs, and one for the length of each long job. */
+
+import { type Caller, connect } from "../workers/connect";
+import type { HuntService } from "./service";
+
+export type Hunter = Caller<HuntService>;
+
+function connectHunter(onCreate?: (worker: Worker) => void): Hunter {
+  const create = (): Worker => {
+    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    onCreate?.(worker);
+    return worker;
+  };
+  const call = connect<HuntService>("the compiler", create, () => "full");
+  // The compiler takes no `undefined` in place of a list.
+  return (method, parameters, superseded) =>
+    call(method, JSON.parse(JSON.stringify(parameters)) as typeof parameters, superseded);
+}
+
+export const callHunter = connectHunter();
+
+/** Lends `job` a worker, whose memory goes back to the browser afterwards. */
+export async function withHunter<T>(job: (call: Hunter) => Promise<T>): Promise<T> {
+  let worker: Worker | undefined;
+  try {
+    return await job(connectHunter((created) => (worker = created)));
+  } finally {
+    worker?.terminate();
+  }
+}
