@@ -18,8 +18,8 @@
 // expect Results.copies[0].power = 7
 // expect Results.copies[0].on = 1
 // expect Results.stored = 1 20 3 4 5 6
-// expect Results.count = 8
-// expect Results.tail[7] = 2 3
+// expect Results.count = 7
+// expect Results.tail[6] = 2 3
 // expect Counters.pair = 3 4
 layout(local_size_x = 1) in;
 struct Light { float power; bool on; };
@@ -52,7 +52,7 @@ void main() {
     stored = rows;
     stored[0][one] = 20.0;
     count = tail.length();
-    tail[6 + one] = ivec2(2, 3);
+    tail[5 + one] = ivec2(2, 3);
     pair = ivec2(1, 4);
     atomicAdd(pair.x, 2);
     atomicCompSwap(pair[one], 5, 6);

@@ -197,6 +197,30 @@ fn own_programs_are_right_in_spirv() {
     Suite::new(own(true)).run(|case| compute::is_right(case, &compiler::spirv(&case.shaders)?));
 }
 
+#[test]
+fn legalised_modules_are_valid() {
+    Suite::new(corpus::own("foreign")).run(|case| {
+        [false, true].into_iter().try_for_each(|optimize| {
+            let compilation = compiler::build(&case.shaders, options(Format::Wgsl, optimize))?;
+            let mut modules = compilation.shaders.iter().filter_map(|shader| shader.module());
+            modules.try_for_each(|module| spirv_tools::validate_with_scalar_layout(&module.to_words()))
+        })
+    });
+}
+
+#[test]
+fn refusals_are_at_their_lines() {
+    let text =
+        "#version 450\nuniform sampler2D map;\nout vec2 c;\nvoid main() {\nc = textureQueryLod(map, c);\n}";
+    let refusal =
+        |options| compiler::build(&[Shader::new(Stage::Fragment, text)], options).map(drop).unwrap_err();
+    let expected =
+        "error: `textureQueryLod` cannot be written in MSL\ncase.frag:5: c = textureQueryLod(map, c);";
+    assert_eq!(refusal(compiler::to(Format::Msl)), expected);
+    let skipping = Options { skip: vec!["split-samplers".into()], ..compiler::to(Format::Wgsl) };
+    assert!(refusal(skipping).ends_with("needs it for this shader\ncase.frag:2: uniform sampler2D map;"));
+}
+
 /// glslang's SPIR-V for our HLSL.
 fn hlsl_modules(shaders: &[Shader], optimize: bool) -> Verdict<Vec<Vec<u32>>> {
     let compilation = compiler::build(shaders, options(Format::Hlsl, optimize))?;

@@ -16,14 +16,18 @@ pub fn shaderlens_with(shader: &Shader, options: Options) -> Option<usize> {
     output.spirv().map(<[u32]>::len).or(output.text().map(str::len))
 }
 
-pub fn naga(shader: &Shader) -> Option<usize> {
+pub fn naga_parse(shader: &Shader) -> Option<naga::Module> {
     let stage = match shader.stage {
         Stage::Vertex => naga::ShaderStage::Vertex,
         Stage::Fragment => naga::ShaderStage::Fragment,
         Stage::Compute => naga::ShaderStage::Compute,
         Stage::TessControl | Stage::TessEvaluation | Stage::Geometry => return None,
     };
-    let module = naga::front::glsl::Frontend::default().parse(&stage.into(), &shader.text).ok()?;
+    naga::front::glsl::Frontend::default().parse(&stage.into(), &shader.text).ok()
+}
+
+pub fn naga(shader: &Shader) -> Option<usize> {
+    let module = naga_parse(shader)?;
     // The writer needs the validator's analysis, but none of its checks.
     let analysis = Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(&module).ok()?;
     let options = naga::back::spv::Options {

@@ -19,6 +19,7 @@ mod table;
 mod tgsi;
 mod timing;
 mod wasm;
+mod wgsl;
 mod workload;
 
 use std::process::ExitCode;
@@ -28,6 +29,7 @@ use crate::workload::Workloads;
 type Measure = fn(&Workloads);
 
 const TABLES: [(&str, Measure); 15] = [
+const TABLES: [(&str, Measure); 14] = [
     ("compile", in_process::print),
     ("optimiser", |_| optimizer::print()),
     ("lift", lift::print),
@@ -41,6 +43,7 @@ const TABLES: [(&str, Measure); 15] = [
     ("campaign", |_| campaign::print()),
     ("tgsi", |_| tgsi::print()),
     ("mutations", |_| mutations::print()),
+    ("wgsl", wgsl::print),
     ("stages", stages::print),
     ("scaling", |_| scaling::print()),
 ];

@@ -58,12 +58,15 @@ function bindTexture({ type, resource, kind, channels, levels }) {
   });
   levels.slice(0, texture.mipLevelCount).forEach(({ size, words }, mipLevel) => {
     const bits = new Uint32Array(words);
-    const depths = () => Uint16Array.from(new Float32Array(bits.buffer), (depth) => Math.round(depth * 0xffff));
+    const depths = () =>
+      Uint16Array.from(new Float32Array(bits.buffer), (depth) => Math.round(depth * 0xffff));
     const data = isDepth ? depths() : bits;
     const bytesPerRow = data.byteLength / size[1] / size[2];
     device.queue.writeTexture({ texture, mipLevel }, data, { bytesPerRow, rowsPerImage: size[1] }, size);
   });
-  const access = { read: "read-only", write: "write-only", read_write: "read-write" }[/(\w+)>/.exec(type)?.[1]];
+  const access = { read: "read-only", write: "write-only", read_write: "read-write" }[
+    /(\w+)>/.exec(type)?.[1]
+  ];
   const layout = isStorage
     ? { storageTexture: { access, format, viewDimension } }
     : { texture: { sampleType: isDepth ? "depth" : kind, viewDimension } };
@@ -91,16 +94,23 @@ function bind(binding) {
 
 /** The pipeline's layout, and a function that binds everything in a pass. */
 function bindAll(bindings) {
-  const stageBits = { vert: GPUShaderStage.VERTEX, frag: GPUShaderStage.FRAGMENT, comp: GPUShaderStage.COMPUTE };
-  const groups = Array.from({ length: Math.max(0, ...bindings.map(({ group }) => group + 1)) }, (_, index) => {
-    const own = bindings.filter(({ group }) => group === index).map((each) => [each, ...bind(each)]);
-    const entries = own.map(([{ binding, stages }, entry]) => {
-      return { binding, visibility: stages.reduce((bits, stage) => bits | stageBits[stage], 0), ...entry };
-    });
-    const layout = device.createBindGroupLayout({ entries });
-    const resources = own.map(([{ binding }, , resource]) => ({ binding, resource }));
-    return { layout, group: device.createBindGroup({ layout, entries: resources }) };
-  });
+  const stageBits = {
+    vert: GPUShaderStage.VERTEX,
+    frag: GPUShaderStage.FRAGMENT,
+    comp: GPUShaderStage.COMPUTE,
+  };
+  const groups = Array.from(
+    { length: Math.max(0, ...bindings.map(({ group }) => group + 1)) },
+    (_, index) => {
+      const own = bindings.filter(({ group }) => group === index).map((each) => [each, ...bind(each)]);
+      const entries = own.map(([{ binding, stages }, entry]) => {
+        return { binding, visibility: stages.reduce((bits, stage) => bits | stageBits[stage], 0), ...entry };
+      });
+      const layout = device.createBindGroupLayout({ entries });
+      const resources = own.map(([{ binding }, , resource]) => ({ binding, resource }));
+      return { layout, group: device.createBindGroup({ layout, entries: resources }) };
+    },
+  );
   const layout = device.createPipelineLayout({ bindGroupLayouts: groups.map(({ layout }) => layout) });
   return [layout, (pass) => groups.forEach(({ group }, index) => pass.setBindGroup(index, group))];
 }
@@ -109,18 +119,30 @@ async function draw(modules, bindings, { size, topology, vertices, attributes })
   const [[layout, setGroups], format] = [bindAll(bindings), "rgba32float"];
   // All attributes share one buffer, since a pipeline can have more of them than of buffers.
   const fromVertex = (vertex) => attributes.flatMap(({ words }) => words.slice(vertex * 4, vertex * 4 + 4));
-  const describe = ({ location, kind }, index) => ({ shaderLocation: location, format: `${kind}32x4`, offset: index * 16 });
-  const buffers = attributes.length ? [{ arrayStride: attributes.length * 16, attributes: attributes.map(describe) }] : [];
+  const describe = ({ location, kind }, index) => ({
+    shaderLocation: location,
+    format: `${kind}32x4`,
+    offset: index * 16,
+  });
+  const buffers = attributes.length
+    ? [{ arrayStride: attributes.length * 16, attributes: attributes.map(describe) }]
+    : [];
   const pipeline = device.createRenderPipeline({
     layout,
     vertex: { module: modules.vert ?? device.createShaderModule({ code: PASS_POSITIONS }), buffers },
     fragment: { module: modules.frag, targets: [{ format }] },
     primitive: { topology, frontFace: "cw" },
   });
-  const texture = device.createTexture({ size, format, usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC });
+  const texture = device.createTexture({
+    size,
+    format,
+    usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC,
+  });
   const bytesPerRow = Math.ceil((size[0] * 16) / ROW_BYTES) * ROW_BYTES;
   const words = await readBack(bytesPerRow * size[1], (commands, buffer) => {
-    const pass = commands.beginRenderPass({ colorAttachments: [{ view: texture.createView(), loadOp: "clear", storeOp: "store" }] });
+    const pass = commands.beginRenderPass({
+      colorAttachments: [{ view: texture.createView(), loadOp: "clear", storeOp: "store" }],
+    });
     pass.setPipeline(pipeline);
     setGroups(pass);
     const data = Array.from({ length: vertices }, (_, vertex) => fromVertex(vertex)).flat();
@@ -144,7 +166,9 @@ async function dispatch(module, bindings, groups) {
   device.queue.submit([commands.finish()]);
   const contents = {};
   for (const { name, buffer } of bindings.filter(({ resource }) => resource.endsWith("storage_buffer"))) {
-    contents[name] = await readBack(buffer.size, (commands, copy) => commands.copyBufferToBuffer(buffer, 0, copy, 0, buffer.size));
+    contents[name] = await readBack(buffer.size, (commands, copy) =>
+      commands.copyBufferToBuffer(buffer, 0, copy, 0, buffer.size),
+    );
   }
   return contents;
 }
@@ -153,7 +177,10 @@ async function judge(job) {
   device ??= await openDevice();
   device.pushErrorScope("validation");
   const work = async () => {
-    const entries = Object.entries(job.stages).map(([stage, code]) => [stage, device.createShaderModule({ code })]);
+    const entries = Object.entries(job.stages).map(([stage, code]) => [
+      stage,
+      device.createShaderModule({ code }),
+    ]);
     const modules = Object.fromEntries(entries);
     if (job.draw) return draw(modules, job.bindings, job.draw);
     return job.groups ? dispatch(modules.comp, job.bindings, job.groups) : null;
