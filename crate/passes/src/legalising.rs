@@ -22,6 +22,10 @@ pub(crate) const LEGALISING_PASSES: &[Pass] = &[
         .does("Gives each element of an array of samplers or blocks a binding, and chooses among them with a switch.")
         .because("WGSL has no arrays of resources.")
         .translates(Targets::NAGA),
+    Pass::module("separate-bindings", legalise::separate_bindings)
+        .does("Moves each resource that shares its binding with an earlier one to a free binding.")
+        .because("Only Vulkan lets a shader declare one binding twice.")
+        .translates(Targets::NAGA),
     Pass::module("split-samplers", legalise::split_samplers)
         .does("Makes a texture and a sampler of each combined sampler.")
         .because("WGSL, MSL and HLSL bind the two apart.")
@@ -47,7 +51,7 @@ pub(crate) const LEGALISING_PASSES: &[Pass] = &[
         .because("Points are one pixel wide in WebGPU and Direct3D.")
         .translates(Targets::WGSL.union(Targets::HLSL)),
     Pass::module("adapt-entry-point", legalise::adapt_entry_point)
-        .does("Adds a missing position, states the workgroup's size in numbers, and pairs dual-source outputs.")
+        .does("Adds a missing position, makes integer outputs flat, states the workgroup's size in numbers, and pairs dual-source outputs.")
         .because("These languages declare more on an entry point than SPIR-V does.")
         .translates(Targets::NAGA),
     Pass::module("adapt-lookups", legalise::adapt_lookups)

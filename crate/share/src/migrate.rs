@@ -151,6 +151,7 @@ mod tests {
         "freeze-expressions",
         "specialize-functions",
         "split-resource-arrays",
+        "separate-bindings",
         "split-samplers",
         "declare-access",
         "bind-push-constants",

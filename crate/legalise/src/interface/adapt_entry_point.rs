@@ -7,10 +7,13 @@ use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass
 use crate::support::global::{add_variable, drop_decorations};
 use crate::support::query::{Kind, Query};
 
-/// Adds a missing position, states the workgroup size in numbers, and pairs the outputs for dual-source blending.
+/// Completes the outputs of a vertex or fragment shader, or states the size of a workgroup in numbers.
 pub fn adapt_entry_point(editor: &mut Editor<'_>) {
     match editor.model() {
-        Some(ExecutionModel::Vertex) => add_position(editor),
+        Some(ExecutionModel::Vertex) => {
+            add_position(editor);
+            make_integers_flat(editor);
+        }
         Some(ExecutionModel::Fragment) => pair_blend_sources(editor),
         _ => state_workgroup_size(editor),
     }
@@ -27,6 +30,21 @@ fn add_position(editor: &mut Editor<'_>) {
         let position = add_variable(editor, StorageClass::Output, ty, "gl_Position", span);
         editor.decorate(position, None, Decoration::BuiltIn, Some(BuiltIn::Position.into()));
         change!(editor, position, "added a position, which the shader does not write");
+    }
+}
+
+/// GLSL asks that only of the fragment shader's side.
+fn make_integers_flat(editor: &mut Editor<'_>) {
+    for id in editor.variables(&[StorageClass::Output]) {
+        let is_integer = matches!(editor.kind(editor.target_of(id)), Some(Kind::Int | Kind::Uint));
+        if is_integer && editor.has(id, None, Decoration::Location) && !editor.has(id, None, Decoration::Flat)
+        {
+            change!(editor, id, "made {} flat", editor.describe(id));
+            drop_decorations(editor, id, &|each| {
+                matches!(each, Decoration::NoPerspective | Decoration::Centroid | Decoration::Sample)
+            });
+            editor.decorate(id, None, Decoration::Flat, None);
+        }
     }
 }
 

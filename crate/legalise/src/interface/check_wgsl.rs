@@ -68,6 +68,9 @@ fn missing_use(module: &Module, id: Id) -> Option<String> {
         Op::Variable if module.has(id, None, Decoration::PerVertexKHR) => {
             Some("inputs for each vertex".into())
         }
+        Op::Variable if module.part_count(module.target_of(id)) > Some(u16::MAX.into()) => {
+            Some("arrays of more than 65,535 elements outside blocks".into())
+        }
         Op::Variable => match module.builtin(id, None)? {
             Position | FragCoord | FragDepth | FrontFacing | SampleId | SampleMask | PrimitiveId
             | ClipDistance => None,

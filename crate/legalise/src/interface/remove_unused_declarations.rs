@@ -28,6 +28,11 @@ pub fn remove_unused_declarations(editor: &mut Editor<'_>) {
                 change!(editor, id, "removed a copy");
                 editor.replace(id, value);
             }
+            (Op::Undef, ..) => {
+                change!(editor, id, "moved an undefined value out of its function");
+                let global = editor.undefined_like(id);
+                editor.replace(id, global);
+            }
             (Op::CopyMemory, Some(target), Some(source)) => {
                 change!(editor, id, "made a load and a store of a copy");
                 let value = Builder::before(editor, id).load(source);
