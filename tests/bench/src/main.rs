@@ -28,8 +28,7 @@ use crate::workload::Workloads;
 
 type Measure = fn(&Workloads);
 
-const TABLES: [(&str, Measure); 15] = [
-const TABLES: [(&str, Measure); 14] = [
+const TABLES: [(&str, Measure); 16] = [
     ("compile", in_process::print),
     ("optimiser", |_| optimizer::print()),
     ("lift", lift::print),
