@@ -36,7 +36,9 @@ pub fn compile_with(shaders: &[Shader], vulkan: &str, options: &[&str]) -> Verdi
 
 /// Compiles HLSL whose entry point is `main`.
 pub fn compile_hlsl(shader: &Shader) -> Verdict<Vec<u32>> {
-    Ok(compile_with(std::slice::from_ref(shader), USUAL_VULKAN, &["-D", "-e", "main"])?.remove(0))
+    // glslang folds `asuint` of a constant as if that were a float. For an `int`, the conversion means the same.
+    let shader = Shader::new(shader.stage, shader.text.replace("asuint(int(", "uint(int("));
+    Ok(compile_with(&[shader], USUAL_VULKAN, &["-D", "-e", "main"])?.remove(0))
 }
 
 /// A three.js shader with the edits that glslang needs: it makes no SPIR-V from ES 3.00, it reserves `average` for
