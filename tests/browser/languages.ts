@@ -106,6 +106,8 @@ describe("other languages", () => {
     await mad.locator(".live.born").first().hover();
     assert.match(await page.lit(page.editor), /x \* x \+ 0\.5/);
 
+    await page.click("Reflection", "tab");
+    await page.panel.getByRole("cell", { name: "GENERIC[0]" }).waitFor();
     await page.chooseStep("select-instructions");
     await page.passes.getByText("table of patterns").waitFor();
     assert.equal(await page.output.locator(".live").count(), 0);

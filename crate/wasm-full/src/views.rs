@@ -35,3 +35,9 @@ pub fn instruction_counts(compiler: &Compiler, shader: usize) -> Result<JsValue,
     let shader = compiler.last().zip(compiler.shader(shader));
     to_js(&shader.map(|((compilation, _), shader)| compilation.instruction_counts(shader)))
 }
+
+/// Where TGSI output expects each of its inputs, outputs, uniforms and samplers, as `docs/tgsi.md` lists them.
+#[wasm_bindgen(js_name = tgsiBindings, unchecked_return_type = "Record<string, { name: string }[]> | undefined")]
+pub fn tgsi_bindings(compiler: &Compiler, shader: usize) -> Result<JsValue, JsError> {
+    to_js(&compiler.shader(shader).and_then(Shader::tgsi_bindings))
+}

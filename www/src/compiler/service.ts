@@ -56,6 +56,8 @@ export interface Report {
   /** What stands beside that, if it is TGSI. */
   chart?: Chart;
   reflection?: Reflection;
+  /** For TGSI, where each kind of thing is. */
+  registers?: Record<string, { name: string }[]>;
   /** At the query's step if that is on the IR, or else at the first that is. */
   flow?: { step: number; graphs: FlowGraph[]; text: Listing };
   /** For each step, the instructions after it. */
@@ -93,7 +95,10 @@ export class Service {
     const report: Report = { summary, options, shader, step, tree: compiler.tree(index, step ?? 0) };
     if (summary.failed) return report;
 
-    if (query.wantsReflection) report.reflection = full().reflection(compiler, index);
+    if (query.wantsReflection) {
+      report.reflection = full().reflection(compiler, index);
+      report.registers = full().tgsiBindings(compiler, index);
+    }
     if (query.wantsCounts) report.counts = full().instructionCounts(compiler, index);
     if (query.wantsFlow) report.flow = flowAt(compiler, index, shader, step ?? 0);
     const remarks = steps.map(({ remarkCount }, position) =>

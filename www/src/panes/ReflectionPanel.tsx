@@ -60,6 +60,9 @@ export function ReflectionPanel(): JSX.Element | null {
   return (
     <div class={isStale.value ? "fill stale" : "fill"}>
       <div class="scroller reflection" tabIndex={0}>
+        {Object.entries(compiled.value?.registers ?? {}).map(([kind, rows]) => (
+          <Places title={`Registers of the ${kind}`} rows={rows} />
+        ))}
         <Places title="Bindings" rows={reflection.bindings} />
         {SECTIONS.map(([key, title]) => (
           <Table title={title} rows={rowsOf(reflection, reflection[key])} />
