@@ -35,7 +35,7 @@ fn sample() -> Link {
         selection: Some(SourceRange { file: 1, from: 13, to: 24 }),
         output: Some("diff".into()),
         panel: Some("reflection".into()),
-        structure: None,
+        ..View::default()
     };
     let (compiler, hash) = (Some("0.1.0".into()), Some("0123456789abcdef".into()));
     Link { program: Program { files, options }, view, compiler, hash, ..Link::default() }
