@@ -178,6 +178,9 @@ impl Builder<'_> {
         if let Some(init) = init.filter(|_| qualifiers.flags.contains(Flags::CONST)) {
             let ast = &mut **self.ast.borrow_mut();
             (ast[expr].value, ast[expr].constness) = (ast[init].value, ast[init].constness);
+            if ast.layout_has(qualifiers.layout, crate::LayoutKey::ConstantId) {
+                ast[expr].constness = crate::Constness::Specialization;
+            }
         }
         expr
     }

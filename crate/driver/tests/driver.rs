@@ -163,3 +163,45 @@ fn a_link_error_says_when_vulkan_would_not_mind() {
     assert!(suggests_vulkan("layout(binding = 1) uniform U { vec4 b; };"));
     assert!(!suggests_vulkan("in vec4 b;"));
 }
+
+/// The text of `format` for SPIR-V assembly.
+fn from_spirv(assembly: &str, format: Format) -> String {
+    let options = Options { format: Some(format), ..Options::default() };
+    let compilation = compile(&Request { files: vec![File::new("a.spvasm", assembly)], options }).unwrap();
+    assert_eq!(compilation.diagnostics, []);
+    compilation.shaders[0].text().unwrap().to_owned()
+}
+
+#[test]
+fn a_lifted_specialisation_constant_is_not_folded_to_its_default() {
+    let text = "#version 450\nlayout(constant_id = 2) const float G = 0.5; layout(constant_id = 3) const int N = 2;
+        layout(location = 0) out vec4 o; void main() { for (int i = 0; i < N + 1; i++) o += gl_FragCoord.x * G; }";
+    let options = Options { format: Some(Format::SpirvAsm), ..Options::default() };
+    let lowered = compile(&Request { files: vec![File::new("a.frag", text)], options }).unwrap();
+    let glsl = from_spirv(lowered.shaders[0].text().unwrap(), Format::Glsl);
+    assert!(glsl.contains("gl_FragCoord.x * G") && glsl.contains("N + 1"), "{glsl}");
+}
+
+#[test]
+fn a_case_may_stand_before_the_one_that_falls_into_it() {
+    let assembly = r#"OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 1 1 1
+        %void = OpTypeVoid
+        %int = OpTypeInt 32 1
+        %zero = OpConstant %int 0
+        %type = OpTypeFunction %void
+        %main = OpFunction %void None %type
+        %entry = OpLabel
+        OpSelectionMerge %end None
+        OpSwitch %zero %end 0 %first 1 %second
+        %second = OpLabel
+        OpBranch %end
+        %first = OpLabel
+        OpBranch %second
+        %end = OpLabel
+        OpReturn
+        OpFunctionEnd"#;
+    assert!(from_spirv(assembly, Format::Wgsl).contains("case 0, 1"));
+}

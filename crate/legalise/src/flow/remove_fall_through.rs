@@ -3,7 +3,7 @@
 //! Nothing is copied: `case 1: a(); case 2: b();` becomes `case 1, 2: if (selector == 1) { a(); } b();`.
 
 use shaderlens_ir::{BlockId, Flow, Id, Operand, Role};
-use shaderlens_opt::branches::redirect;
+use shaderlens_opt::branches::{put_dominators_first, redirect};
 use shaderlens_opt::{Editor, Inspect, Operands, Table, change};
 use spirv::{Op, SelectionControl};
 
@@ -24,6 +24,9 @@ pub fn remove_fall_through(editor: &mut Editor<'_>) {
             drop_default_values(editor, switch);
         }
     }
+    // A case may have stood before the one that falls into it, and that now dominates it.
+    let flow = Flow::new(editor);
+    put_dominators_first(editor, &flow);
 }
 
 /// The runs of two or more cases in which each falls into the next.

@@ -127,11 +127,7 @@ impl Lifter<'_> {
     /// Gives each node of `expr` its default value, if it is a constant expression. It is small, so this can recurse.
     fn evaluate_constant(&mut self, expr: ExprId) -> Option<()> {
         let (node, mut parts) = (self.ast[expr], SmallVec::<[ExprId; 4]>::new());
-        if let ExprKind::Variable(variable) = node.kind
-            && self.ast.layout_has(self.ast[variable].qualifiers.layout, LayoutKey::ConstantId)
-        {
-            self.ast[expr].constness = Constness::Specialization;
-        }
+
         if node.constness != Constness::Runtime {
             return Some(());
         }
