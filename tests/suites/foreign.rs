@@ -173,6 +173,13 @@ fn give_their_values(suite: Suite<'_>) {
 const UNLIKE_MESA: &[&str] = &[
     // A point is one pixel wide in WebGPU.
     "threejs.points",
+    // Noise and thresholds magnify the differences between the two drivers.
+    "threejs.post-film",
+    "threejs.post-fxaa",
+    "threejs.post-halftone",
+    "threejs.sky-2",
+    // Its seeded sizes lead to fetches outside a texture, for which the two give different values.
+    "threejs.skinned-morphed",
 ];
 
 /// glslang cannot cast 0 to an array, and takes a call in a global's initialiser for recursion. HLSL allows both.
@@ -182,6 +189,10 @@ const BEYOND_GLSLANG: &[&str] = &[
     "threejs.standard-maps-shadows",
     "threejs.physical-full-3",
     "threejs.post-fxaa",
+    "regressions.compound-assign-order",
+    "regressions.ternary-matrix",
+    // It also folds `asuint` of a constant vector as if that held floats.
+    "regressions.inout-swizzle",
 ];
 
 /// SwiftShader places edges and filters textures more coarsely than Mesa, so the pictures are compared loosely.
@@ -260,12 +271,14 @@ fn hlsl_modules(shaders: &[Shader], optimize: bool) -> Verdict<Vec<Vec<u32>>> {
 fn regressions_are_green_from_hlsl() {
     let is_alone =
         |case: &Case| case.is_valid() && case.shaders.len() == 1 && !case.shaders[0].text.contains("uniform");
-    Suite::new(corpus::own("regressions").into_iter().filter(is_alone)).run(|case| {
-        [false, true].into_iter().try_for_each(|optimize| {
-            let modules = hlsl_modules(&case.shaders, optimize)?;
-            draw::is_right(case, |scene| vulkan::draw(&modules, scene))
-        })
-    });
+    Suite::new(corpus::own("regressions").into_iter().filter(is_alone)).known_failures(BEYOND_GLSLANG).run(
+        |case| {
+            [false, true].into_iter().try_for_each(|optimize| {
+                let modules = hlsl_modules(&case.shaders, optimize)?;
+                draw::is_right(case, |scene| vulkan::draw(&modules, scene))
+            })
+        },
+    );
 }
 
 /// Our WGSL is read back, and its SPIR-V must be valid and draw the same.

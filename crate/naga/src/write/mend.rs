@@ -2,7 +2,8 @@
 
 use naga::{
     Arena, AtomicFunction, BinaryOperator, Block, Expression, Function, Handle, ImageDimension, ImageQuery,
-    LocalVariable, MemoryDecorations, Module, Range, Scalar, Span, Statement, Type, TypeInner, UniqueArena,
+    Literal, LocalVariable, MemoryDecorations, Module, Range, Scalar, Span, Statement, Type, TypeInner,
+    UniqueArena,
 };
 use shaderlens_foreign::Language;
 
@@ -76,7 +77,12 @@ fn mend_block(block: &mut Block, function: &mut Function, types: &UniqueArena<Ty
                     after = std::mem::take(reject);
                 }
             }
-            Statement::Loop { body, continuing, .. } => {
+            Statement::Loop { body, continuing, break_if } => {
+                // WGSL refuses a loop that it can see to be endless.
+                if break_if.is_none() && !has_break(body) {
+                    *break_if =
+                        Some(function.expressions.append(Expression::Literal(Literal::Bool(false)), span));
+                }
                 mend_block(body, function, types);
                 mend_block(continuing, function, types);
             }
@@ -97,6 +103,14 @@ fn mend_block(block: &mut Block, function: &mut Function, types: &UniqueArena<Ty
         block.push(statement, span);
         block.append(&mut after);
     }
+}
+
+/// Whether `block` can leave the loop whose body it is part of.
+fn has_break(block: &Block) -> bool {
+    block.iter().any(|statement| match statement {
+        Statement::If { accept, reject, .. } => has_break(accept) || has_break(reject),
+        other => matches!(other, Statement::Break),
+    })
 }
 
 /// Repeats a compare-and-exchange until it either exchanges or finds another value. naga's may fail for no reason.
