@@ -80,15 +80,8 @@ fn conformance() -> Suite<'static> {
         matches!(case.expect, Expect::White { .. })
             && ["es3.", "es31."].iter().any(|suite| case.name.starts_with(suite))
     };
-    Suite::new(corpus::khronos().into_iter().filter(is_wanted)).known_failures(MISREAD)
+    Suite::new(corpus::khronos().into_iter().filter(is_wanted))
 }
-
-/// Without `-O` these hold a constant array of arrays of arrays, which is right in our WGSL and which Chromium's
-/// software WebGPU reads wrongly.
-const MISREAD: &[&str] = &[
-    "es31.arrays_of_arrays.constructor.implicit.bool_3x3x3",
-    "es31.arrays_of_arrays.constructor.explicit.bool_3x3x3",
-];
 
 fn conformance_is_white(suite: Suite<'_>) {
     // The optimiser leaves many cases the same few lines.

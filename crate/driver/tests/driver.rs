@@ -203,5 +203,5 @@ fn a_case_may_stand_before_the_one_that_falls_into_it() {
         %end = OpLabel
         OpReturn
         OpFunctionEnd"#;
-    assert!(from_spirv(assembly, Format::Wgsl).contains("case 0, 1"));
+    assert!(from_spirv(assembly, Format::Wgsl).contains("case 1, 0"));
 }

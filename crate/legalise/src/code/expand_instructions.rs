@@ -38,6 +38,11 @@ fn expand(code: &mut Builder<'_, '_>, operation: Operation, ty: Id, values: &[Id
             Op::LogicalAnd => code.select(left, right, left),
             _ => code.select(left, left, right),
         },
+        // Chromium's software WebGPU can find two false components unequal with `==`, but is right with `!=`.
+        (Core(Op::LogicalEqual), &[left, right]) if code.lanes(ty) > 1 => {
+            let differs = code.binary(Op::LogicalNotEqual, left, right);
+            code.op(Op::LogicalNot, ty, &[differs])
+        }
         (Core(Op::FOrdNotEqual), &[left, right]) => {
             let [less, greater] =
                 [Op::FOrdLessThan, Op::FOrdGreaterThan].map(|op| code.compare(op, left, right));
