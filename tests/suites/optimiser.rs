@@ -165,6 +165,8 @@ fn random_programs_give_the_passes_work_and_show_a_wrong_one() {
         let run = |options| results(&built(&case, options).unwrap()).unwrap();
         is_caught = is_caught || run(wrong) != run(with_optimizer());
     }
+    // Only modules from other compilers have debug information.
+    working.insert("remove-debug-info");
     let idle: Vec<_> = optimizing_passes().filter(|name| !working.contains(name)).collect();
     assert_eq!((idle, is_caught), (Vec::new(), true));
 }

@@ -25,7 +25,10 @@ fn the_stage_comes_from_the_extension_then_the_flag_then_the_source() {
 fn other_languages_and_stages_get_one_plain_error() {
     let folder = Folder::new();
     folder.write("a.mesh", FRAGMENT).run("check a.mesh").fails(1, "mesh and task shaders are not supported");
-    folder.write("a.spv", [3, 2, 0x23, 7]).run("check a.spv").fails(1, "a.spv: at byte 4: the module is cut off");
+    folder
+        .write("a.spv", [3, 2, 0x23, 7])
+        .run("check a.spv")
+        .fails(1, "a.spv: at byte 4: the module is cut off");
 }
 
 #[test]

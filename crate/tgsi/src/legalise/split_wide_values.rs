@@ -16,12 +16,14 @@ pub fn split_wide_values(editor: &mut Editor<'_>) {
     editor.code().into_iter().for_each(|id| _ = load_and_store(editor, id));
     let mut splitter = Splitter { editor, budget: limits::EXPANDED_PARTS, after_phis: None };
     for id in splitter.editor.code() {
-        if splitter.editor[id].op == Op::Phi && splitter.after_phis.is_none() {
+        if splitter.editor[id].op != Op::Phi {
+            splitter.after_phis = None;
+        } else if splitter.after_phis.is_none() {
             let editor = &*splitter.editor;
             splitter.after_phis =
                 std::iter::successors(Some(id), |&at| editor.next(at)).find(|&at| editor[at].op != Op::Phi);
         }
-        splitter.after_phis.take_if(|&mut first| first == id);
+
         if splitter.wide_type(id).is_some() {
             change!(splitter.editor, id, "split {} into registers", splitter.editor.describe(id));
         }
