@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -24,7 +24,7 @@ jobs:
           targets: wasm32-unknown-unknown
       - uses: Swatinem/rust-cache@v2
       # The browser tests build dist/ and run against it, so what is published is what was tested.
-      - run: bash .ci/run
+      - run: bash .ci/run --release
       - uses: actions/upload-pages-artifact@v3
         if: github.event_name == 'push'
         with:

@@ -22,6 +22,7 @@ usage: cargo xtask TASK
   package                 pack the npm package into target/package/
   wasm [--release]        only build the compiler as wasm, into www/wasm/
   test [STEP]...          run every check, or these steps: lint, rust, browser
+  test --release          the same, on the wasm as it is published; slower
   sweep [FILTER]          run the tests that `test` only samples on every case; slow
   bench [TABLE]...        measure speed and memory beside glslang and naga
   judges                  only install the validator and drivers that the Rust tests call";
@@ -31,12 +32,13 @@ fn main() -> ExitCode {
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let outcome = match arguments.as_slice() {
         ["serve", options @ ..] => serve(options),
-        ["build"] => build(),
+        ["build"] => build(Profile::Release),
+        ["test", "--release"] => test(&[], Profile::Release),
         ["package"] => wasm::build(Profile::Release).and_then(|()| package::pack()).map(drop),
         ["wasm"] => wasm::build(Profile::Quick),
         ["wasm", "--release"] => wasm::build(Profile::Release),
         ["test", steps @ ..] if steps.iter().all(|step| STEPS.iter().any(|(name, _)| name == step)) => {
-            test(steps)
+            test(steps, Profile::Quick)
         }
         ["sweep", filter @ ..] => sweep(filter),
         ["bench", tables @ ..] => bench(tables),
@@ -65,22 +67,22 @@ fn serve(options: &[&str]) -> Result<()> {
     npm()?.args(["run", "dev", "--"]).args(options).run()
 }
 
-fn build() -> Result<()> {
+fn build(profile: Profile) -> Result<()> {
     install::node_modules()?;
-    wasm::build(Profile::Release)?;
+    wasm::build(profile)?;
     npm()?.args(["run", "build"]).run()
 }
 
-type Step = fn() -> Result<()>;
+type Step = fn(Profile) -> Result<()>;
 
 /// The steps of `test`, quickest first.
-const STEPS: [(&str, Step); 3] = [("lint", lint), ("rust", test_rust), ("browser", test_browser)];
+const STEPS: [(&str, Step); 3] = [("lint", |_| lint()), ("rust", |_| test_rust()), ("browser", test_browser)];
 
-fn test(chosen: &[&str]) -> Result<()> {
+fn test(chosen: &[&str], profile: Profile) -> Result<()> {
     let mut times = Vec::new();
     for (name, step) in STEPS.iter().filter(|(name, _)| chosen.is_empty() || chosen.contains(name)) {
         let start = Instant::now();
-        step().with_context(|| format!("`cargo xtask test {name}` did not pass"))?;
+        step(profile).with_context(|| format!("`cargo xtask test {name}` did not pass"))?;
         times.push(format!("{name} ({} s)", start.elapsed().as_secs()));
     }
     println!("passed: {}", times.join(", "));
@@ -105,10 +107,10 @@ fn sweep(filter: &[&str]) -> Result<()> {
     cargo().args(suites).args(["--", "--ignored"]).args(filter).env("CHROMIUM", install::chromium()?).run()
 }
 
-/// Checks the page as it is published. Its linters come after the build, which generates types that they need.
-fn test_browser() -> Result<()> {
+/// Checks the built page and the npm package. The linters come after the build, which generates types that they need.
+fn test_browser(profile: Profile) -> Result<()> {
     let chromium = install::chromium()?;
-    build()?;
+    build(profile)?;
     npm()?.args(["run", "lint"]).run()?;
     npm()?.args(["run", "typecheck"]).run()?;
     // The browser tests compare the page with the command line.
