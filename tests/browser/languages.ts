@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { describe, test } from "node:test";
+import type { Locator } from "playwright-core";
 import { visit } from "./support/harness";
 import type { Playground } from "./support/Playground";
 import { fragment } from "./support/shaders";
@@ -86,7 +87,7 @@ describe("other languages", () => {
     await page.paste(fragment("float twice = 2.0;\ncolor = vec4(x * twice);"));
     await page.click("GLSL", "tab");
     await page.click("Compare", "tab");
-    const side = (of: Playground, name: string) => of.panel.getByRole("region", { name });
+    const side = (of: Playground, name: string): Locator => of.panel.getByRole("region", { name });
     await page.rows(side(page, "This output"), "x * twice").waitFor();
     await page.rows(side(page, "The other"), "x * 2.0").waitFor();
     await page.word("color").last().hover();
