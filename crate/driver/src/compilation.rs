@@ -63,6 +63,8 @@ pub struct Shader {
     pub steps: Vec<Step>,
     /// What a recipe of mutations did to it, if it is the stage that the request's recipe is for.
     pub replayed: Option<Replayed>,
+    /// Its tree as it was written, if the request asked for that and the program links.
+    pub parsed: Option<Ast>,
     pub(crate) ast: Option<Ast>,
     pub(crate) module: Option<Module>,
     pub(crate) spirv: Option<Vec<u32>>,
@@ -132,6 +134,7 @@ impl Shader {
             bindings: None,
             steps: Vec::new(),
             replayed: None,
+            parsed: None,
             ast: None,
             module: None,
             spirv: None,

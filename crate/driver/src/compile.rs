@@ -129,6 +129,12 @@ impl<'a> Driver<'a> {
             self.link();
             self.check(Phase::Link)?;
         }
+        if WHOLE && options.keeps_parsed {
+            self.shaders
+                .iter_mut()
+                .zip(&self.trees)
+                .for_each(|(shader, tree)| shader.parsed = Some(tree.clone()));
+        }
         let Some(target) = self.request.target() else { return Ok(()) };
         if WHOLE {
             self.check_constants();

@@ -99,6 +99,8 @@ pub struct Options {
     pub debug: bool,
     /// Whether a check leaves out what only linking finds. A program that is written out is always linked.
     pub no_link: bool,
+    /// Whether each shader keeps its tree from before the passes, as [`Shader::parsed`](crate::Shader::parsed).
+    pub keeps_parsed: bool,
     /// Whether the optimiser runs.
     pub optimize: bool,
     /// The specialisation constants that become ordinary ones, with their values.

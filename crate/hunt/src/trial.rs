@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
+use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostics, Severity};
 use shaderlens_check::Baseline;
 use shaderlens_driver::{
@@ -81,10 +82,14 @@ fn first_error(compilation: &Compilation) -> Option<&str> {
 fn as_written(files: Vec<File>) -> Result<Vec<Module>, String> {
     let compilation = compile(&Request { files, options: Options::default() }).map_err(|error| error.0)?;
     first_error(&compilation).map_or(Ok(()), Err)?;
+    lowered(&compilation, Shader::ast)
+}
+
+/// The module for the tree that `tree` gives of each stage.
+fn lowered(compilation: &Compilation, tree: fn(&Shader) -> Option<&Ast>) -> Result<Vec<Module>, String> {
     let module = |shader: &Shader| {
         let mut diagnostics = Diagnostics::default();
-        let lowered = shader
-            .ast()
+        let lowered = tree(shader)
             .and_then(|tree| shaderlens_lower::lower(tree, &Default::default(), &mut diagnostics));
         lowered
             .or_else(|| shader.module().cloned())
@@ -99,13 +104,20 @@ pub(crate) fn begin(
     request: &Request,
     opponent: Opponent,
 ) -> Result<Option<(Pending, Question)>, Trouble> {
-    let modules = as_written(request.files.clone()).map_err(|message| ours(Symptom::Refusal, message))?;
+    // One compile gives the program both as it was written and as it ends.
+    let options = Options { keeps_parsed: true, ..request.options.clone() };
+    let compilation = compile(&Request { files: request.files.clone(), options })
+        .map_err(|error| Trouble::Skip(error.0))?;
+    let modules = match compilation.shaders.first().and_then(|shader| shader.parsed.as_ref()) {
+        Some(_) => lowered(&compilation, |shader| shader.parsed.as_ref()),
+        None => as_written(request.files.clone()),
+    };
+    let modules = modules.map_err(|message| ours(Symptom::Refusal, message))?;
     let baseline = Baseline::new(modules, &case.inputs).map_err(|error| ours(Symptom::Undefined, error))?;
     baseline.undefined().map_or(Ok(()), |cause| Err(ours(Symptom::Undefined, cause)))?;
     let output = match request.options.format {
-        Some(format) => {
-            own_output(request, format, &baseline).map_err(|trouble| blamed(trouble, request, &baseline))?
-        }
+        Some(format) => own_output(request, &compilation, format, &baseline)
+            .map_err(|trouble| blamed(trouble, request, &baseline))?,
         None => request.files.iter().map(|file| (file.name.clone(), contents(file))).collect(),
     };
     let question = match opponent {
@@ -123,11 +135,11 @@ fn contents(file: &File) -> Vec<u8> {
 /// The names and contents of our output, once it is seen to be valid and to compute what it should.
 fn own_output(
     request: &Request,
+    compilation: &Compilation,
     format: Format,
     baseline: &Baseline,
 ) -> Result<Vec<(String, Vec<u8>)>, Trouble> {
-    let compilation = compile(request).map_err(|error| Trouble::Skip(error.0))?;
-    if let Some(message) = first_error(&compilation) {
+    if let Some(message) = first_error(compilation) {
         let takes_all =
             matches!(format, Format::Spirv | Format::SpirvAsm) && request.options.vulkan.is_none();
         let is_fair =

@@ -56,6 +56,7 @@ impl Options {
             include_dirs: self.include_dirs.clone(),
             debug: self.debug,
             no_link: false,
+            keeps_parsed: false,
             optimize: self.optimize,
             constants,
             overrides,
