@@ -88,6 +88,20 @@ describe("the preview", () => {
     await interpreter.getByText("Matches the source").waitFor();
   });
 
+  test("shows why Shadertoy code goes black at mediump", async () => {
+    const page = await previewOf(
+      "void mainImage(out vec4 color, vec2 at) { vec2 far = at + 300.0; color = vec4(300.0 / sqrt(dot(far, far))); }",
+    );
+    await page.click("16-bit mediump", "checkbox");
+    await page.click("Make it mediump");
+    await page.panel
+      .getByRole("figure", { name: "Interpreter" })
+      .getByText(/pixels differ/)
+      .waitFor();
+    await canvas(page, "Interpreter").click();
+    await page.rows(page.tree, /dot.*inf/i).waitFor();
+  });
+
   test("links undefined behaviour to the source, and shows a pixel's values in every pane", async () => {
     const body = "float sum = 0.0, unset;\nfor (int i = 0; i < 3; i++) sum += floor(gl_FragCoord.x);\n";
     const page = await previewOf(fragment(`${body}color = vec4(sum, unset, 0, 1);`));

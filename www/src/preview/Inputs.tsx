@@ -3,8 +3,9 @@
 import type { JSX } from "preact";
 import type { Scene, SceneTexture } from "../generated/runner";
 import { isPlaying, setInputs, setTexture, textureNamed } from "../state/inputs";
+import { compiled } from "../state/results";
 import { pickFiles } from "../state/transfer";
-import { preview } from "../state/workspace";
+import { files, preview, setFiles } from "../state/workspace";
 import { IconButton } from "../widgets/Icon";
 import { LongList } from "../widgets/LongList";
 import { NumberField } from "../widgets/NumberField";
@@ -31,6 +32,7 @@ export function Inputs({ scene }: { scene: Scene }): JSX.Element {
         />
         <Size scene={scene} />
       </div>
+      {preview.value.mediump && <ShadertoyPrecision />}
       {usesTime && <Time />}
       {textures.map((texture) => (
         <TextureRow key={texture.name} {...texture} />
@@ -40,6 +42,27 @@ export function Inputs({ scene }: { scene: Scene }): JSX.Element {
       </LongList>
       {textures.length + uniforms.length === 0 && <p class="hint">The program has no uniforms.</p>}
     </>
+  );
+}
+
+/** Shadertoy code states no precision and gets `highp`, so 16 bits would seem to change nothing. */
+function ShadertoyPrecision(): JSX.Element | null {
+  const shader = compiled.value?.shader;
+  const file = shader?.isShadertoy ? files.value[shader.file] : undefined;
+  if (!file || /precision\s+\w+\s+float/.test(file.text)) return null;
+  const lower = (): void =>
+    setFiles(
+      files.value.map((other) =>
+        other === file ? { ...file, text: `precision mediump float;\n${file.text}` } : other,
+      ),
+    );
+  return (
+    <p class="hint">
+      Shadertoy code is all highp.{" "}
+      <button class="button outlined" onClick={lower}>
+        Make it mediump
+      </button>
+    </p>
   );
 }
 
