@@ -65,6 +65,10 @@ impl Variant {
 
     /// Whether `id` is a constant of a plain type that cannot be specialised.
     pub fn is_plain_constant(&self, id: Id) -> bool {
+        // A built-in has rules of its own about where it may be used.
+        if self.decoration(id, None, spirv::Decoration::BuiltIn).is_some() {
+            return false;
+        }
         self.is_known(id) && self.plain_type_of(id).is_some()
     }
 
