@@ -15,7 +15,7 @@ pub fn set_translator(translator: &'static (dyn Translator + Sync)) {
 }
 
 pub(crate) fn translator() -> Option<&'static (dyn Translator + Sync)> {
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(not(any(target_family = "wasm", fuzzing)))]
     set_translator(&shaderlens_naga::Naga);
     BROUGHT.get().copied()
 }

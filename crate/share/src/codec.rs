@@ -58,7 +58,8 @@ pub fn encode(link: &Link) -> Result<String, LinkError> {
     Ok(pack(&json.ok_or(LinkError::TooLarge)?))
 }
 
-fn pack(json: &[u8]) -> String {
+/// The fragment that holds `json`, whatever that says.
+pub fn pack(json: &[u8]) -> String {
     let mut fragment = format!("{FORMAT}.");
     URL_SAFE_NO_PAD.encode_string(compress_to_vec_zlib(json, COMPRESSION_LEVEL), &mut fragment);
     fragment

@@ -1,5 +1,6 @@
 //! The project's tasks, run as `cargo xtask TASK`. Each installs what it lacks.
 
+mod fuzz;
 mod install;
 mod package;
 mod shell;
@@ -25,6 +26,7 @@ usage: cargo xtask TASK
   test --release          the same, on the wasm as it is published; slower
   sweep [FILTER]          run the tests that `test` only samples on every case; slow
   bench [TABLE]...        measure speed and memory beside glslang and naga
+  fuzz [TARGET]...        fuzz the readers, each for `--minutes N` or else 15
   judges                  only install the validator and drivers that the Rust tests call";
 
 fn main() -> ExitCode {
@@ -42,6 +44,7 @@ fn main() -> ExitCode {
         }
         ["sweep", filter @ ..] => sweep(filter),
         ["bench", tables @ ..] => bench(tables),
+        ["fuzz", arguments @ ..] => fuzz::fuzz(arguments),
         ["judges"] => install::judges(),
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
