@@ -2,7 +2,7 @@
 //! up to its limit, and past it gets an error that names the limit.
 
 use shaderlens_base::limits::NESTING;
-use shaderlens_driver::{FORMATS, Format};
+use shaderlens_driver::Format;
 use shaderlens_judges::corpus::Case;
 use shaderlens_judges::{Shader, Stage, Suite};
 
@@ -84,7 +84,7 @@ fn long_chains_need_little_stack() {
     Suite::new(chains()).run(|case| {
         on_small_stack(|| {
             // TGSI takes no compute shader, so its own suite has these.
-            let choices = FORMATS
+            let choices = Format::ALL
                 .iter()
                 .filter(|&&format| format != Format::Tgsi)
                 .map(|&format| compiler::to(format))

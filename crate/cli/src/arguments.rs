@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Args, Parser};
 use shaderlens_base::Stage;
-use shaderlens_driver::{FORMATS, GlslVersion, PRESETS, VulkanVersion};
+use shaderlens_driver::{Format, GlslVersion, PRESETS, VulkanVersion};
 use shaderlens_interpret::Settings;
 use shaderlens_share::{DIALECTS, Options};
 
@@ -189,7 +189,7 @@ pub struct Source {
 #[command(next_help_heading = "Target")]
 pub struct Target {
     /// The output format
-    #[arg(long, value_name = "FORMAT", value_parser = words(FORMATS.iter().map(|format| format.name())))]
+    #[arg(long, value_name = "FORMAT", value_parser = words(Format::ALL.iter().map(|format| format.name())))]
     to: Option<String>,
     /// The GLSL version to write [default: the source's, or vulkan]
     #[arg(long, value_name = "VERSION", value_parser = words(GlslVersion::ALL.iter().map(|version| version.name())))]

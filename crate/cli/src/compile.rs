@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use shaderlens_driver::{Compilation, FORMATS, Format, Host, Request, Shader, compile_with};
+use shaderlens_driver::{Compilation, Format, Host, Request, Shader, compile_with};
 
 use crate::arguments::{Check, Compile, Target};
 use crate::failure::Failure;
@@ -25,7 +25,7 @@ pub fn compile(arguments: &Compile) -> Result<(), Failure> {
     input.read_recipe(arguments.recipe.path.as_deref())?;
     let request = input.request()?;
     let format = request.options.format.ok_or_else(|| {
-        let formats: Vec<_> = FORMATS.iter().map(|format| format.name()).collect();
+        let formats: Vec<_> = Format::ALL.iter().map(|format| format.name()).collect();
         Failure::Call(format!("`--to FORMAT` is missing; the formats are {}", formats.join(", ")))
     })?;
     warn_of_idle_flags(&arguments.target, format);
@@ -189,16 +189,7 @@ pub fn stage_name(request: &Request, shader: &Shader) -> String {
 
 /// The name of a shader's output within a folder. A link chooses `shader`, so nothing of a path may be left in it.
 pub fn file_name(shader: &str, format: Format) -> String {
-    let extension = match format {
-        Format::Spirv => "spv",
-        Format::SpirvAsm => "spvasm",
-        Format::Preprocessed => "i",
-        Format::AstJson => "ast.json",
-        Format::Reflection => "json",
-        Format::Msl => "metal",
-        other => other.name(),
-    };
     let base =
         if shader == STANDARD_INPUT { "stdin" } else { shader.rsplit(['/', '\\']).next().unwrap_or(shader) };
-    format!("{}.{extension}", base.replace(|c: char| c.is_control() || c == ':', "_"))
+    format!("{}.{}", base.replace(|c: char| c.is_control() || c == ':', "_"), format.extension())
 }

@@ -1,7 +1,7 @@
 //! `passes`: the registry, for people or as JSON.
 
 use serde_json::{Value, json};
-use shaderlens_driver::{Format, PASSES, PRESETS, Pass, Target, formats_of};
+use shaderlens_driver::{Format, PASSES, PRESETS, Pass, Target};
 
 use crate::failure::Failure;
 use crate::output;
@@ -20,8 +20,8 @@ fn describe(pass: &Pass) -> Value {
         "summary": pass.summary,
         "reason": pass.reason,
         "needs": pass.needs,
-        "targets": formats_of(pass).map(Format::name).collect::<Value>(),
-        "default_for": formats_of(pass).filter(is_default).map(Format::name).collect::<Value>(),
+        "targets": pass.targets.formats().map(Format::name).collect::<Value>(),
+        "default_for": pass.targets.formats().filter(is_default).map(Format::name).collect::<Value>(),
         "changes_results": pass.changes_results,
         "faulty": pass.faulty,
     })

@@ -27,7 +27,7 @@ pub use compile::{compile, compile_plain, compile_with};
 pub use files::{included_path, stage_of_name};
 pub use language::SourceLanguage;
 pub use replay::{Mutating, Replayed};
-pub use request::{Clock, FORMATS, File, Host, Options, Reader, Request, RequestError, Role, formats_of};
+pub use request::{Clock, File, Host, Options, Reader, Request, RequestError, Role};
 pub use shaderlens_foreign::Override;
 pub use shaderlens_interface::Reflection;
 pub use shaderlens_lower::Target as VulkanVersion;

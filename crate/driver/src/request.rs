@@ -5,30 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use shaderlens_base::{Dialect, Stage, Version, limits};
-use shaderlens_passes::{Format, GlslVersion, Pass, Plan, Selection, Target};
+use shaderlens_passes::{Format, GlslVersion, Plan, Selection, Target};
 
 use crate::Mutating;
 use crate::{SourceLanguage, Specialization, VulkanVersion};
-
-/// The formats that this release writes.
-pub const FORMATS: &[Format] = &[
-    Format::Spirv,
-    Format::SpirvAsm,
-    Format::Glsl,
-    Format::Wgsl,
-    Format::Msl,
-    Format::Hlsl,
-    Format::Tgsi,
-    Format::Preprocessed,
-    Format::Ast,
-    Format::AstJson,
-    Format::Reflection,
-];
-
-/// Those of [`FORMATS`] that `pass` can be chosen for.
-pub fn formats_of(pass: &Pass) -> impl Iterator<Item = Format> {
-    pass.targets.formats().filter(|format| FORMATS.contains(format))
-}
 
 /// One program and how to compile it.
 #[derive(Clone, Debug, Default)]
@@ -168,9 +148,6 @@ impl Request {
 
     fn plan_with(&self, passes: &[String]) -> Result<Plan, RequestError> {
         let Some(target) = self.target() else { return Ok(Plan::default()) };
-        if !FORMATS.contains(&target.format) {
-            return Err(RequestError(format!("this release has no format `{}`", target.format)));
-        }
         let Options { preset, skip, pipeline, optimize, constants, .. } = &self.options;
         let language = self.language()?;
         let selection = Selection {

@@ -87,7 +87,7 @@ fn errors_of_all_stages_come_at_once_and_a_shared_one_only_once() {
 
 #[test]
 fn tracing_changes_no_output() {
-    for &format in shaderlens_driver::FORMATS {
+    for &format in Format::ALL {
         let request = request(format, &[("a.frag", FRAGMENT), ("a.vert", VERTEX)]);
         let plain = compile(&request).unwrap();
         assert!(plain.shaders.iter().all(|shader| shader.steps.is_empty()) && !plain.has_errors());

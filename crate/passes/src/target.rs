@@ -19,6 +19,21 @@ named_enum! {
     }
 }
 
+impl Format {
+    /// What the name of a file in this format ends with, after a dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Spirv => "spv",
+            Self::SpirvAsm => "spvasm",
+            Self::Preprocessed => "i",
+            Self::AstJson => "ast.json",
+            Self::Reflection => "json",
+            Self::Msl => "metal",
+            other => other.name(),
+        }
+    }
+}
+
 named_enum! {
     /// What `--glsl-version` takes.
     pub enum GlslVersion {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use shaderlens_base::Stage;
-use shaderlens_driver::{self as driver, FORMATS, GlslVersion, PASSES, PRESETS, Request, VulkanVersion};
+use shaderlens_driver::{self as driver, Format, GlslVersion, PASSES, PRESETS, Request, VulkanVersion};
 use shaderlens_share::Program;
 use wasm_bindgen::prelude::*;
 
@@ -43,6 +43,8 @@ pub struct Catalog {
     stages: Vec<StageInfo>,
     /// The words for `Options.to`.
     formats: Vec<&'static str>,
+    /// For each of those, what its files' names end with, after a dot.
+    extensions: Vec<&'static str>,
     /// The words for `Options.glslVersion`.
     glsl_versions: Vec<&'static str>,
     /// The words for `Options.target`.
@@ -109,7 +111,8 @@ impl Catalog {
             passes: PASSES.iter().map(PassInfo::new).collect(),
             presets: PRESETS.iter().map(preset).collect(),
             stages: Stage::ALL.iter().map(stage).collect(),
-            formats: FORMATS.iter().map(|format| format.name()).collect(),
+            formats: Format::ALL.iter().map(|format| format.name()).collect(),
+            extensions: Format::ALL.iter().map(|format| format.extension()).collect(),
             glsl_versions: GlslVersion::ALL.iter().map(|version| version.name()).collect(),
             targets: VulkanVersion::ALL.iter().map(|version| version.name()).collect(),
             from_versions: shaderlens_share::from_versions().collect(),
@@ -126,7 +129,7 @@ impl PassInfo {
             summary: pass.summary,
             reason: pass.reason,
             needs: pass.needs.to_vec(),
-            targets: driver::formats_of(pass).map(|format| format.name()).collect(),
+            targets: pass.targets.formats().map(|format| format.name()).collect(),
             changes_results: pass.changes_results,
             faulty: pass.faulty,
         }

@@ -54,6 +54,10 @@ stages: Array<StageInfo>,
  */
 formats: Array<string>,
 /**
+ * For each of those, what its files' names end with, after a dot.
+ */
+extensions: Array<string>,
+/**
  * The words for `Options.glslVersion`.
  */
 glslVersions: Array<string>,

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use shaderlens_base::closest_name;
-use shaderlens_driver::{Format, Host, PASSES, Request, compile, compile_with, formats_of};
+use shaderlens_driver::{Format, Host, PASSES, Request, compile, compile_with};
 use shaderlens_interpret::Inputs;
 use shaderlens_reduce::{Candidate, Test};
 
@@ -134,7 +134,7 @@ fn pass_test(name: &str, request: &mut Request, given: Option<&Inputs>) -> Resul
         };
         Failure::Call(format!("there is no pass `{name}`; {advice}"))
     })?;
-    request.options.format = request.options.format.or(formats_of(pass).next());
+    request.options.format = request.options.format.or(pass.targets.formats().next());
     let traced = compile_with(request, Host { trace: Some(&|| Duration::ZERO), ..Host::default() })?;
     let runs = traced.shaders.iter().flat_map(|shader| &shader.steps).any(|step| step.kind.name() == name);
     if !runs && request.options.pipeline.is_none() {
