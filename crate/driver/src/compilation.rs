@@ -161,6 +161,11 @@ impl Shader {
         self.spirv().map(|words| words.iter().flat_map(|word| word.to_le_bytes()).collect())
     }
 
+    /// The bytes of the output's file, in any format.
+    pub fn output(&self) -> Option<Vec<u8>> {
+        self.text().map(Vec::from).or_else(|| self.spirv_bytes())
+    }
+
     /// The output, if the format is a text.
     pub fn text(&self) -> Option<&str> {
         self.listing().map(|listing| listing.text.as_str())

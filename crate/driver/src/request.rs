@@ -47,6 +47,11 @@ impl File {
     pub fn shader(name: impl Into<String>, text: impl Into<Arc<str>>, stage: Stage) -> Self {
         Self { role: Some(Role::Shader(Some(stage))), ..Self::new(name, text) }
     }
+
+    /// Its bytes, whether it is a binary or a text.
+    pub fn contents(&self) -> &[u8] {
+        self.binary.as_deref().unwrap_or(self.text.as_bytes())
+    }
 }
 
 /// What a [`File`] is for.
@@ -222,4 +227,11 @@ pub struct Host<'a> {
     pub trace: Option<&'a Clock<'a>>,
     /// Whether the result of each step is verified, as it always is in a debug build.
     pub verify: bool,
+}
+
+impl Host<'_> {
+    /// A host for a trace whose times are of no interest.
+    pub fn untimed() -> Self {
+        Self { trace: Some(&|| Duration::ZERO), ..Self::default() }
+    }
 }

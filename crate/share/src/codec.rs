@@ -58,6 +58,12 @@ pub fn encode(link: &Link) -> Result<String, LinkError> {
     Ok(pack(&json.ok_or(LinkError::TooLarge)?))
 }
 
+/// The address that opens `link` in the page at `site`.
+pub fn url(site: &str, link: &Link) -> Result<String, LinkError> {
+    let page = site.split_once('#').map_or(site, |(page, _)| page);
+    Ok(format!("{page}#{}", encode(link)?))
+}
+
 /// The fragment that holds `json`, whatever that says.
 pub fn pack(json: &[u8]) -> String {
     let mut fragment = format!("{FORMAT}.");

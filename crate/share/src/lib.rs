@@ -11,6 +11,6 @@ mod request;
 mod state;
 
 pub use bytes::{is_binary, text_of};
-pub use codec::{LinkError, decode, encode, holds_link, is_link, pack};
+pub use codec::{LinkError, decode, encode, holds_link, is_link, pack, url};
 pub use request::{DIALECTS, from_versions};
 pub use state::{File, Link, Options, Preview, PreviewTexture, PreviewValue, Program, SourceRange, View};
