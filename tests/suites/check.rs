@@ -3,28 +3,24 @@
 //! A usual run takes a sample of each corpus. The ignored test takes everything.
 
 use std::cell::Cell;
-use std::time::Duration;
 
 use shaderlens_check::{Checker, Verdict as Found};
 use shaderlens_driver::{Format, GlslVersion, Host, Options};
 use shaderlens_judges::corpus::{self, Case};
 use shaderlens_judges::{Suite, Verdict};
 
-use crate::{compiler, passes};
+use crate::{compiler, draw, passes};
 
 /// Less than usual, since many of glslang's shaders never end.
 const BUDGET: u64 = 200_000;
 
 /// `-O` alone and after every tree pass, every tree pass for GLSL, and a translation that the case's name chooses.
 fn choices(case: &Case) -> [Options; 4] {
-    let every = |format| Options { passes: passes::keeping_results(format), ..compiler::to(format) };
-    let version =
-        GlslVersion::ALL[case.name.bytes().map(usize::from).sum::<usize>() % GlslVersion::ALL.len()];
     [
-        Options { optimize: true, ..compiler::to(Format::Spirv) },
-        Options { optimize: true, ..every(Format::Spirv) },
-        every(Format::Glsl),
-        Options { glsl_version: Some(version), ..compiler::to(Format::Glsl) },
+        compiler::optimized(Format::Spirv),
+        Options { optimize: true, ..passes::all(Format::Spirv) },
+        passes::all(Format::Glsl),
+        Options { glsl_version: case.pick(GlslVersion::ALL), ..compiler::to(Format::Glsl) },
     ]
 }
 
@@ -34,8 +30,7 @@ pub struct Counts(Cell<usize>, Cell<usize>);
 
 pub fn raises_no_alarm(case: &Case, options: Options, counts: &Counts) -> Verdict {
     // A compile that the target refuses still has the steps before that.
-    let host = Host { trace: Some(&|| Duration::ZERO), ..Host::default() };
-    let compilation = compiler::compile_with(&case.shaders, options.clone(), host);
+    let compilation = compiler::compile_with(&case.shaders, options.clone(), Host::untimed());
     for mark in Checker::new(&options).with_budget(BUDGET).finish(&compilation) {
         let shader = &compilation.shaders[mark.shader];
         match &mark.verdict {
@@ -71,7 +66,7 @@ fn is_quiet(cases: Vec<Case>, sample: usize, percent: usize) {
 }
 
 fn own() -> Vec<Case> {
-    ["draw", "regressions", "compute"].into_iter().flat_map(corpus::own).collect()
+    draw::cases().chain(corpus::own("compute")).collect()
 }
 
 #[test]

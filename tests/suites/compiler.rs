@@ -2,8 +2,9 @@
 
 use shaderlens_base::{Diagnostic, Severity};
 use shaderlens_driver::{Compilation, File, Format, GlslVersion, Host, Options, Request};
+use shaderlens_ir::Module;
 use shaderlens_judges::corpus::{Case, Expect};
-use shaderlens_judges::{Shader, Verdict, spirv_tools};
+use shaderlens_judges::{Shader, Verdict, spirv_tools, tools};
 
 /// Compiles a program, verifying the result of every pass.
 pub fn compile(shaders: &[Shader], options: Options) -> Compilation {
@@ -14,13 +15,22 @@ pub fn compile(shaders: &[Shader], options: Options) -> Compilation {
 pub fn compile_with(shaders: &[Shader], options: Options, host: Host<'_>) -> Compilation {
     let file =
         |shader: &Shader| File::shader(format!("case.{}", shader.stage), shader.text.as_str(), shader.stage);
-    let request = Request { files: shaders.iter().map(file).collect(), options };
-    shaderlens_driver::compile_with(&request, Host { verify: true, ..host }).expect("a sensible request")
+    verified(shaders.iter().map(file).collect(), options, host)
+}
+
+fn verified(files: Vec<File>, options: Options, host: Host<'_>) -> Compilation {
+    shaderlens_driver::compile_with(&Request { files, options }, Host { verify: true, ..host })
+        .expect("a sensible request")
 }
 
 /// The default options for a format.
 pub fn to(format: Format) -> Options {
     Options { format: Some(format), ..Options::default() }
+}
+
+/// The same with `-O`.
+pub fn optimized(format: Format) -> Options {
+    Options { optimize: true, ..to(format) }
 }
 
 /// Compiles a program that must have no errors.
@@ -30,7 +40,22 @@ pub fn build(shaders: &[Shader], options: Options) -> Verdict<Compilation> {
 
 /// The same, with what `host` lends.
 pub fn build_with(shaders: &[Shader], options: Options, host: Host<'_>) -> Verdict<Compilation> {
-    let compilation = compile_with(shaders, options, host);
+    without_errors(compile_with(shaders, options, host))
+}
+
+/// Compiles SPIR-V modules that must have no errors.
+pub fn build_spirv(modules: &[Vec<u32>], options: Options) -> Verdict<Compilation> {
+    let file =
+        |(index, module): (usize, &Vec<u32>)| File::spirv(format!("{index}.spv"), tools::bytes(module));
+    without_errors(verified(modules.iter().enumerate().map(file).collect(), options, Host::default()))
+}
+
+/// What the driver makes of one SPIR-V module.
+pub fn rebuilt(module: &[u32], options: Options) -> Verdict<Module> {
+    ir(&build_spirv(&[module.to_vec()], options)?).pop().ok_or_else(|| "there is no module".into())
+}
+
+fn without_errors(compilation: Compilation) -> Verdict<Compilation> {
     match compilation.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
         Some(error) => Err(describe(&compilation, error)),
         None => Ok(compilation),
@@ -74,19 +99,29 @@ pub fn modules(compilation: &Compilation) -> Verdict<Vec<Vec<u32>>> {
     compilation.shaders.iter().map(module).collect::<Option<_>>().ok_or_else(|| "there is no SPIR-V".into())
 }
 
+/// The IR of each stage that has some.
+pub fn ir(compilation: &Compilation) -> Vec<Module> {
+    compilation.shaders.iter().filter_map(|shader| shader.module().cloned()).collect()
+}
+
 /// Our SPIR-V for a program.
 pub fn spirv(shaders: &[Shader]) -> Verdict<Vec<Vec<u32>>> {
     modules(&build(shaders, to(Format::Spirv))?)
 }
 
+/// Asks spirv-val about a module of `shaders`, on a device that has scalar block layout only if they ask for it.
+pub fn validate(shaders: &[Shader], module: &[u32]) -> Verdict {
+    match shaders.iter().any(|shader| shader.text.contains("GL_EXT_scalar_block_layout")) {
+        true => spirv_tools::validate_with_scalar_layout(module),
+        false => spirv_tools::validate(module),
+    }
+}
+
 /// Checks that spirv-val accepts a program's modules, and that spirv-as makes the same modules from their text.
 pub fn gives_valid_spirv(shaders: &[Shader]) -> Verdict {
     let compilation = build(shaders, to(Format::SpirvAsm))?;
-    let needs_scalar_layout = shaders.iter().any(|shader| shader.text.contains("GL_EXT_scalar_block_layout"));
-    let validate =
-        if needs_scalar_layout { spirv_tools::validate_with_scalar_layout } else { spirv_tools::validate };
     compilation.shaders.iter().zip(modules(&compilation)?).try_for_each(|(shader, module)| {
-        validate(&module)?;
+        validate(shaders, &module)?;
         spirv_tools::round_trips(shader.text().ok_or("there is no text")?, &module)
     })
 }
@@ -103,11 +138,15 @@ pub fn texts(compilation: &Compilation) -> Verdict<Vec<Shader>> {
     compilation.shaders.iter().map(output).collect::<Option<_>>().ok_or_else(|| "there is no GLSL".into())
 }
 
-/// Gives our GLSL to a judge, and adds that GLSL to a refusal.
+/// Gives our GLSL for a program to a judge.
 pub fn with_glsl<T>(shaders: &[Shader], judge: impl FnOnce(&[Shader]) -> Verdict<T>) -> Verdict<T> {
-    let output = glsl(shaders, None)?;
-    judge(&output).map_err(|message| {
-        let short = output.iter().filter(|shader| shader.text.len() < 4096);
+    judged(&glsl(shaders, None)?, judge)
+}
+
+/// Gives `output` to a judge, and adds its text to a refusal.
+pub fn judged<T>(output: &[Shader], judge: impl FnOnce(&[Shader]) -> Verdict<T>) -> Verdict<T> {
+    judge(output).map_err(|message| {
+        let short = output.iter().filter(|shader| shader.text.len() < 16_384);
         short.fold(message, |message, shader| format!("{message}\n--- our {}\n{}", shader.stage, shader.text))
     })
 }

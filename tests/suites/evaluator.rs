@@ -119,8 +119,9 @@ impl Trial {
     /// The interpreter has kernels of its own for speed, which must give the evaluator's very bits.
     fn is_exact_in_interpreter(&self, shaders: &[Shader]) -> Verdict {
         let outcome = interpreter::run(shaders, Form::Spirv, &Scene::covering(1, 1), [1; 3])?;
-        let results =
-            outcome.buffers.iter().filter(|output| output.name != "zero").flat_map(|output| output.values());
+        let outputs = outcome.buffers.iter().filter(|output| output.name != "zero");
+        let results = Vec::from_iter(outputs.flat_map(|output| output.values()));
+        assert_eq!(results.len(), self.expected.len());
         let fault = |(wanted, found): (&Expectation, Value)| {
             let (found, Expectation { expression, value, .. }) =
                 (wanted.read(eval::to_bits(found, Scalar::Uint64)), wanted);

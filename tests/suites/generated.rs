@@ -2,7 +2,7 @@
 //! and they expose every pass that is wrong on purpose. Cases are named `seed N.`
 
 use shaderlens_check::Baseline;
-use shaderlens_driver::{Format, GlslVersion, Level, Options, PASSES, Pass, Target};
+use shaderlens_driver::{Format, GlslVersion, Options, PASSES};
 use shaderlens_eval::to_f64;
 use shaderlens_generate::{Language, Program, generate};
 use shaderlens_hunt::{Campaign, Conclusion, Hunt, Progress, Symptom};
@@ -11,7 +11,7 @@ use shaderlens_ir::Module;
 use shaderlens_judges::corpus::Case;
 use shaderlens_judges::{Fill, Picture, Scene, Shader, Stage, Suite, Verdict, gl, spirv_tools, vulkan};
 
-use crate::{compiler, scene};
+use crate::{compiler, passes};
 
 fn on_seeds(count: u64, check: impl Fn(u64) -> Verdict) {
     let cases = (0..count).map(|seed| Case::new(format!("seed {seed}."), Vec::new()));
@@ -32,11 +32,7 @@ fn spirv(optimize: bool) -> Options {
 }
 
 fn modules(shaders: &[Shader], options: Options) -> Verdict<Vec<Module>> {
-    Ok(compiler::build(shaders, options)?
-        .shaders
-        .iter()
-        .filter_map(|shader| shader.module().cloned())
-        .collect())
+    Ok(compiler::ir(&compiler::build(shaders, options)?))
 }
 
 fn optimising_keeps_results(seed: u64) -> Verdict {
@@ -63,8 +59,8 @@ fn lifting_keeps_results(seed: u64) -> Verdict {
     let (program, shaders, _) = program(seed);
     let plain =
         Baseline::new(modules(&shaders, spirv(false))?, &program.inputs()).map_err(|error| error.message)?;
-    let options = Options { optimize: true, ..compiler::to(Format::Glsl) };
-    let lifted = compiler::texts(&compiler::build(&shaders, options)?)?;
+
+    let lifted = compiler::texts(&compiler::build(&shaders, compiler::optimized(Format::Glsl))?)?;
     let difference = plain.difference(modules(&lifted, spirv(false))?).map_err(|error| error.message)?;
     difference.map_or(Ok(()), |difference| Err(format!("-O --to glsl changes a result\n{difference}")))
 }
@@ -98,11 +94,9 @@ const GL_SEEDS: u64 = 300;
 fn driver_agrees(seed: u64) -> Verdict {
     let (program, shaders, language) = program(seed);
     let (scene, plain) = (scene_of(&program), modules(&shaders, spirv(false))?);
-    let job = |inputs| {
-        Job::new(&Vec::from_iter(&plain), &inputs, &Settings::default()).map_err(|error| error.message)
-    };
-    let first = job(scene::inputs(&scene, &[]))?;
-    let expected = job(scene::inputs(&scene, first.interface()))?.run().map_err(|error| error.message)?;
+    let stages = Vec::from_iter(&plain);
+    let job = Job::new(&stages, &scene.inputs_for(&stages), &Settings::default());
+    let expected = job.and_then(|job| job.run()).map_err(|error| error.message)?;
     let optimised = || compiler::modules(&compiler::build(&shaders, spirv(true))?);
     if shaders[0].stage != Stage::Compute {
         let is_gl = seed < GL_SEEDS && seed % 2 == 1 && language != Language::Vulkan;
@@ -114,12 +108,15 @@ fn driver_agrees(seed: u64) -> Verdict {
             .map_err(|message| format!("{driver}: {message}"));
     }
     let storage = vulkan::dispatch(&optimised()?[0], &scene, [1; 3])?;
-    for output in expected.buffers.iter().filter(|output| output.block.as_deref() == Some("Results")) {
+    let results = Vec::from_iter(expected.buffers.iter().filter(|it| it.block.as_deref() == Some("Results")));
+    assert!(!results.is_empty());
+    for output in results {
         let (ours, theirs) = (
             Vec::from_iter(output.values().map(to_f64)),
             &storage.values[&format!("Results.{}", output.name)],
         );
-        if !ours.iter().zip(theirs).all(|(ours, theirs)| (ours - theirs).abs() <= program.tolerance) {
+        let is_close = |(ours, theirs): (&f64, &f64)| (ours - theirs).abs() <= program.tolerance;
+        if ours.len() != theirs.len() || !ours.iter().zip(theirs).all(is_close) {
             return Err(format!("a buffer differs\n{} is {theirs:?}, not {ours:?}", output.name));
         }
     }
@@ -152,19 +149,12 @@ fn hunt(campaign: &Campaign, seed: u64) -> Conclusion {
 
 /// The other ways through the compiler, in turn.
 fn route(seed: u64) -> Campaign {
-    let tree_passes = |format| {
-        let is_wanted = |pass: &&Pass| {
-            let suits = pass.targets.includes(Target { format, glsl_version: None });
-            suits && pass.level() == Level::Ast && !pass.faulty && !pass.changes_results
-        };
-        PASSES.iter().filter(is_wanted).map(|pass| pass.name.to_owned()).collect()
-    };
     let mut campaign = Campaign::default();
     let (options, format) = (&mut campaign.options, if seed % 5 < 2 { Format::Spirv } else { Format::Glsl });
     options.to = Some(format.name().into());
     match seed % 5 {
         0 => (options.optimize, campaign.mutations) = (true, 40),
-        1 | 2 => options.passes = tree_passes(format),
+        1 | 2 => options.passes = passes::keeping_results(format),
         3 => options.optimize = true,
         _ => {
             options.glsl_version =
@@ -200,7 +190,6 @@ fn many_agree_by_other_routes() {
 
 /// The first finding of a plain campaign from `start` on must be blamed on `pass`, and be short once it is reduced.
 fn is_exposed(pass: &str, start: u64, is_reduced: bool) -> Verdict {
-    /// These take seconds.
     const SEEDS: u64 = 1000;
     let mut campaign = Campaign::default();
     campaign.options.passes = vec![pass.into()];

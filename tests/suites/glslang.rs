@@ -9,12 +9,16 @@ use crate::compiler;
 
 /// The names of the cases that we refuse though we have their extensions.
 fn misses() -> Vec<&'static str> {
-    let entries =
-        include_str!("glslang-misses.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    entries.map(|line| line.split_once(": ").expect("a name and a reason").0).collect()
+    listed(include_str!("glslang-misses.txt")).collect()
 }
 
-fn has_known_extensions(case: &Case) -> bool {
+/// What stands before the reason on each line of a list of misses.
+pub fn listed(misses: &str) -> impl Iterator<Item = &str> {
+    let entries = misses.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    entries.map(|line| line.split_once(": ").expect("a case and a reason").0)
+}
+
+pub fn has_known_extensions(case: &Case) -> bool {
     case.extensions.iter().all(|name| Extension::from_name(name).is_some())
 }
 

@@ -8,7 +8,7 @@ use shaderlens_judges::corpus::{self, Case};
 use shaderlens_judges::interface::Interface;
 use shaderlens_judges::{Picture, Scene, Shader, Suite, Verdict, gl, tools, vulkan};
 
-use crate::{compiler, draw, khronos, lookups, optimiser, scene, script, threejs};
+use crate::{compiler, draw, khronos, lookups, optimiser, script, threejs};
 
 /// How far a shader has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,11 +39,9 @@ pub fn run_modules(
     groups: [u32; 3],
     settings: Settings,
 ) -> Verdict<Outcome> {
-    let job = |inputs: &Inputs| Job::new(&Vec::from_iter(modules), inputs, &settings);
-    let run = || {
-        job(&Inputs { groups, ..scene::inputs(scene, job(&scene::inputs(scene, &[]))?.interface()) })?.run()
-    };
-    run().map_err(|error| error.message)
+    let modules = Vec::from_iter(modules);
+    let job = Job::new(&modules, &Inputs { groups, ..scene.inputs_for(&modules) }, &settings);
+    job.and_then(|job| job.run()).map_err(|error| error.message)
 }
 
 /// Runs a program on a scene. Checks change how it is decoded, so it runs with and without them, to the same result.
@@ -66,11 +64,7 @@ pub fn can_run(case: &Case) -> bool {
     case.shaders.iter().all(|shader| matches!(shader.stage, Stage::Vertex | Stage::Fragment | Stage::Compute))
 }
 
-fn in_each_form(
-    cases: impl IntoIterator<Item = Case>,
-    most: usize,
-    judge: impl Fn(&Case, Form) -> Verdict + Sync,
-) {
+fn in_each_form(cases: impl IntoIterator<Item = Case>, most: usize, judge: impl Fn(&Case, Form) -> Verdict) {
     Suite::new(cases.into_iter().filter(can_run)).sample(most).run(|case| {
         FORMS.into_iter().try_for_each(|form| judge(case, form).map_err(|fault| format!("{form:?}: {fault}")))
     });
@@ -95,7 +89,7 @@ fn all_khronos_cases_are_white() {
 
 #[test]
 fn own_programs_are_green() {
-    let cases = ["draw", "regressions"].into_iter().flat_map(corpus::own).filter(Case::is_valid);
+    let cases = draw::cases().filter(Case::is_valid);
     in_each_form(cases, usize::MAX, |case, form| draw::is_right(case, |scene| picture(case, form, scene)));
 }
 
@@ -131,11 +125,7 @@ fn threejs_draws_as_on_mesa() {
         }
         (0..ours.len()).filter(|&at| excused[at]).for_each(|at| ours[at] = theirs[at]);
         if excused.iter().filter(|&&is_excused| is_excused).count() > theirs.len() / 2 {
-            return Err(format!(
-                "most of the picture is left out
-{:?}",
-                outcome.findings
-            ));
+            return Err(format!("most of the picture is left out\n{:?}", outcome.findings));
         }
         let outliers = match case.name.as_str() {
             // Some of its vertices divide by zero, and Mesa's triangles then cover other pixels.

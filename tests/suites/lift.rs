@@ -12,42 +12,34 @@ use shaderlens_judges::{Scene, Shader, Suite, Verdict, gl, vulkan};
 use crate::optimiser::{self, programs};
 use crate::{compiler, compute, draw, effects, khronos, limits, lookups, overloads, script, threejs};
 
-fn with_optimizer() -> Options {
-    Options { optimize: true, ..compiler::to(Format::Glsl) }
-}
-
 /// Lifting straight after lowering, with every variable and function still there.
 fn unoptimized() -> Options {
     Options { passes: vec!["remove-repeated-names".into()], ..compiler::to(Format::Glsl) }
 }
 
-/// Gives `lifted` to a judge, and adds it to a refusal.
-fn judged<T>(lifted: &[Shader], judge: impl FnOnce(&[Shader]) -> Verdict<T>) -> Verdict<T> {
-    judge(lifted).map_err(|message| {
-        let short = lifted.iter().filter(|shader| shader.text.len() < 16_384);
-        short.fold(message, |message, shader| {
-            format!("{message}\n--- lifted {}\n{}", shader.stage, shader.text)
-        })
-    })
-}
-
 fn lifted<T>(case: &Case, options: Options, judge: impl FnOnce(&[Shader]) -> Verdict<T>) -> Verdict<T> {
-    judged(&compiler::texts(&compiler::build(&case.shaders, options)?)?, judge)
+    compiler::judged(&compiler::texts(&compiler::build(&case.shaders, options)?)?, judge)
 }
 
 /// Judges the GLSL after `-O`, after no optimising, and after the passes on the IR in a seeded order.
 fn in_every_way(case: &Case, judge: impl Fn(&[Shader]) -> Verdict) -> Verdict {
     let shuffled = Options { format: Some(Format::Glsl), ..optimiser::shuffled(&case.name) };
-    [("-O", with_optimizer()), ("no optimising", unoptimized()), ("a seeded pipeline", shuffled)]
-        .into_iter()
-        .try_for_each(|(way, options)| {
-            lifted(case, options, &judge).map_err(|fault| format!("{fault}\nwith {way}"))
-        })
+    [
+        ("-O", compiler::optimized(Format::Glsl)),
+        ("no optimising", unoptimized()),
+        ("a seeded pipeline", shuffled),
+    ]
+    .into_iter()
+    .try_for_each(|(way, options)| {
+        lifted(case, options, &judge).map_err(|fault| format!("{fault}\nwith {way}"))
+    })
 }
 
 fn stay_white(sample: usize) {
     Suite::new(khronos::drawn()).sample(sample).run(|case| {
-        lifted(case, with_optimizer(), |ours| khronos::is_white(case, |scene| gl::draw(ours, scene)))
+        lifted(case, compiler::optimized(Format::Glsl), |ours| {
+            khronos::is_white(case, |scene| gl::draw(ours, scene))
+        })
     });
 }
 
@@ -66,7 +58,7 @@ fn all_khronos_cases_stay_white() {
 #[ignore = "links every case"]
 fn all_undrawn_khronos_cases_still_link() {
     let undrawn = corpus::khronos().into_iter().filter(|case| case.expect == corpus::Expect::Builds);
-    Suite::new(undrawn).run(|case| lifted(case, with_optimizer(), gl::link));
+    Suite::new(undrawn).run(|case| lifted(case, compiler::optimized(Format::Glsl), gl::link));
 }
 
 #[test]
@@ -83,7 +75,9 @@ fn own_pictures_stay_right() {
 fn own_results_stay_right() {
     Suite::new(corpus::own("compute")).run(|case| {
         if script::suits_peers(case) {
-            lifted(case, with_optimizer(), |ours| compute::is_right_through_glslang(case, ours))?;
+            lifted(case, compiler::optimized(Format::Glsl), |ours| {
+                compute::is_right_through_glslang(case, ours)
+            })?;
         }
         in_every_way(case, |ours| compute::is_right(case, &compiler::spirv(ours)?))
     });
@@ -92,7 +86,9 @@ fn own_results_stay_right() {
 #[test]
 #[ignore = "draws every lookup twice"]
 fn lookups_draw_the_same() {
-    lookups::judge(|case, scene| lifted(case, with_optimizer(), |ours| gl::draw(ours, scene)));
+    lookups::judge(|case, scene| {
+        lifted(case, compiler::optimized(Format::Glsl), |ours| gl::draw(ours, scene))
+    });
 }
 
 /// The reflection of each stage, without the built-in variables that its code mentions.
@@ -116,7 +112,7 @@ fn keeps_interface(case: &Case, ours: &[Shader]) -> Verdict {
 
 fn threejs_stays_the_same(sample: usize) {
     Suite::new(corpus::threejs()).sample(sample).run(|case| {
-        lifted(case, with_optimizer(), |ours| {
+        lifted(case, compiler::optimized(Format::Glsl), |ours| {
             keeps_interface(case, ours)?;
             threejs::draws_as_source(case, |scene| gl::draw(ours, scene))
         })
@@ -168,7 +164,7 @@ fn every_builtin_stays_valid() {
 fn random_programs_keep_their_results(seeds: std::ops::Range<usize>) {
     Suite::new(seeds.clone().map(programs::program)).run(|case| {
         let expected = optimiser::results(&compiler::spirv(&case.shaders)?)?;
-        in_every_way(case, |ours| foreign::has_results(&compiler::spirv(ours)?, &expected))
+        in_every_way(case, |ours| optimiser::has_results(&compiler::spirv(ours)?, &expected))
     });
     Suite::new(seeds.map(effects::case)).run(|case| {
         let scene = Scene::covering(32, 1);
@@ -192,7 +188,7 @@ fn many_random_programs_keep_their_results() {
 #[ignore = "lifts shaders of tens of thousands of instructions"]
 fn long_chains_need_little_stack() {
     Suite::new(limits::chains().into_iter().chain(limits::nests(200))).run(|case| {
-        [with_optimizer(), unoptimized()].into_iter().try_for_each(|options| {
+        [compiler::optimized(Format::Glsl), unoptimized()].into_iter().try_for_each(|options| {
             let ours = limits::on_small_stack(|| lifted(case, options, |ours| Ok(ours.to_vec())))?;
             compute::is_right(case, &compiler::spirv(&ours)?)
         })

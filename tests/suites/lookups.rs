@@ -64,7 +64,7 @@ fn case(function: Function, language: &Language) -> Option<Case> {
 }
 
 /// Checks that `draw` gives what Mesa does, for each function.
-pub fn judge(draw: impl Fn(&Case, &Scene) -> Verdict<Picture> + Sync) {
+pub fn judge(draw: impl Fn(&Case, &Scene) -> Verdict<Picture>) {
     let version = Version::from_number(400).expect("a version");
     let language = Language {
         version,

@@ -23,7 +23,6 @@ mod passes;
 mod read;
 mod reducer;
 mod reflection;
-mod scene;
 mod script;
 mod tgsi;
 mod threejs;

@@ -151,11 +151,15 @@ fn garbled(recipe: &Recipe, random: &mut Random) -> Verdict<Recipe> {
 
 /// Our modules for a program. The version of SPIR-V goes by its name.
 fn lowered(case: &Case) -> Verdict<Vec<Module>> {
-    let version =
-        VulkanVersion::ALL[case.name.bytes().map(usize::from).sum::<usize>() % VulkanVersion::ALL.len()];
     let build = |vulkan| compiler::build(&case.shaders, Options { vulkan, ..compiler::to(Format::Spirv) });
-    let compilation = build(Some(version)).or_else(|_| build(None))?;
-    Ok(compilation.shaders.iter().filter_map(|shader| shader.module().cloned()).collect())
+    let compilation = build(case.pick(VulkanVersion::ALL)).or_else(|_| build(None))?;
+    Ok(compiler::ir(&compilation))
+}
+
+fn subject_in(case: &Case, scene: &Scene) -> Verdict<Subject> {
+    let modules = lowered(case)?;
+    let inputs = Inputs { groups: script::groups(case), ..scene.inputs_for(&Vec::from_iter(&modules)) };
+    Subject::new(modules, inputs)
 }
 
 fn generated(seed: u64) -> shaderlens_generate::Program {
@@ -180,14 +184,9 @@ fn sweep(sizes: [(usize, usize); 5]) -> usize {
     let (tally, [of_generated, of_own, of_khronos, of_threejs, of_foreign]) = (Tally::default(), sizes);
     Suite::new((0..of_generated.0 as u64).map(generated_case)).run(|case| {
         let seed = case.name["generated.".len()..].parse().expect("a seed");
-        let inputs = generated(seed).inputs();
-        tally.judge(&Subject::new(lowered(case)?, &|_| inputs.clone())?, of_generated.1)
+        tally.judge(&Subject::new(lowered(case)?, generated(seed).inputs())?, of_generated.1)
     });
-    let in_scene = |case: &Case, scene: Scene, count| {
-        let inputs =
-            |leaves: &[_]| Inputs { groups: script::groups(case), ..crate::scene::inputs(&scene, leaves) };
-        tally.judge(&Subject::new(lowered(case)?, &inputs)?, count)
-    };
+    let in_scene = |case: &Case, scene: Scene, count| tally.judge(&subject_in(case, &scene)?, count);
     Suite::new(own_cases()).sample(of_own.0).run(|case| in_scene(case, script::scene(case), of_own.1));
     Suite::new(khronos::drawn())
         .sample(of_khronos.0)
@@ -207,7 +206,7 @@ fn sweep(sizes: [(usize, usize); 5]) -> usize {
             .and_then(|all| all.iter().map(read).collect::<Option<Vec<_>>>());
         let inputs = Inputs { size: [4, 4], seed: Some(1), ..Inputs::default() };
         // What glslang or spirv-val refuses is no base for a variant.
-        let subject = modules.and_then(|modules| Subject::new(modules, &|_| inputs.clone()).ok());
+        let subject = modules.and_then(|modules| Subject::new(modules, inputs).ok());
         subject.map_or(Ok(()), |subject| tally.judge(&subject, of_foreign.1))
     });
     tally.conclude()
@@ -227,8 +226,7 @@ fn all_variants_keep_their_results() {
 /// The driver shares nothing with the interpreter. These cases say themselves what must come out.
 fn on_lavapipe(most: usize, variants: u64) {
     Suite::new(own_cases()).sample(most).run(|case| {
-        let (modules, scene) = (lowered(case)?, script::scene(case));
-        let subject = Subject::new(modules, &|leaves| crate::scene::inputs(&scene, leaves))?;
+        let subject = subject_in(case, &script::scene(case))?;
         (0..variants).try_for_each(|round| {
             let seed = round * 1000 + case.shaders[0].text.len() as u64;
             let (stage, recipe) = recipe(&subject, seed);

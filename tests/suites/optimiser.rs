@@ -6,19 +6,14 @@
 pub mod programs;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
 
 use proptest::prelude::Rng;
 use shaderlens_driver::{FREEZE, Format, Host, Level, Options, PASSES, Specialization};
 use shaderlens_judges::corpus::{self, Case};
 use shaderlens_judges::interface::Interface;
-use shaderlens_judges::{Scene, Shader, Stage, Suite, Verdict, spirv_opt, spirv_tools, vulkan};
+use shaderlens_judges::{Scene, Shader, Stage, Suite, Verdict, spirv_opt, vulkan};
 
 use crate::{compiler, compute, draw, khronos, limits, passes, threejs};
-
-fn with_optimizer() -> Options {
-    Options { optimize: true, ..compiler::to(Format::Spirv) }
-}
 
 fn optimizing_passes() -> impl Iterator<Item = &'static str> {
     let sound = PASSES.iter().filter(|pass| pass.level() == Level::Ir && !pass.faulty);
@@ -35,27 +30,24 @@ pub fn shuffled(seed: &str) -> Options {
 
 /// The modules of a program, once spirv-val has accepted them after each pass that changed them.
 fn checked(shaders: &[Shader], options: Options) -> Verdict<Vec<Vec<u32>>> {
-    let compilation =
-        compiler::build_with(shaders, options, Host { trace: Some(&|| Duration::ZERO), ..Host::default() })?;
-    let has_scalar_layout = shaders.iter().any(|shader| shader.text.contains("GL_EXT_scalar_block_layout"));
-    let validate =
-        if has_scalar_layout { spirv_tools::validate_with_scalar_layout } else { spirv_tools::validate };
+    let compilation = compiler::build_with(shaders, options, Host::untimed())?;
     for shader in &compilation.shaders {
         for (index, step) in shader.steps.iter().enumerate().filter(|(_, step)| step.changed) {
             let Some(module) = shader.module_at(index) else { continue };
-            validate(&module.to_words()).map_err(|fault| format!("after `{}`: {fault}", step.kind.name()))?;
+            compiler::validate(shaders, &module.to_words())
+                .map_err(|fault| format!("after `{}`: {fault}", step.kind.name()))?;
         }
     }
     compiler::modules(&compilation)
 }
 
 fn optimized(case: &Case) -> Verdict<Vec<Vec<u32>>> {
-    checked(&case.shaders, with_optimizer())
+    checked(&case.shaders, compiler::optimized(Format::Spirv))
 }
 
 /// Gives `judge` the modules from `-O`, and those from a shuffled pipeline.
 fn in_both_orders(case: &Case, judge: impl Fn(&[Vec<u32>]) -> Verdict) -> Verdict {
-    [with_optimizer(), shuffled(&case.name)].into_iter().try_for_each(|options| {
+    [compiler::optimized(Format::Spirv), shuffled(&case.name)].into_iter().try_for_each(|options| {
         let flag =
             options.pipeline.as_ref().map_or("-O".into(), |names| format!("--pipeline {}", names.join(",")));
         checked(&case.shaders, options)
@@ -120,7 +112,10 @@ void main() { atomicAdd(sum, gl_LocalInvocationIndex == 0u ? START : STEP); }";
     Suite::new([Case::new("optimiser.constants", vec![Shader::new(Stage::Compute, text)])]).run(|case| {
         compute::is_right(
             case,
-            &checked(&case.shaders, Options { constants: constants.to_vec(), ..with_optimizer() })?,
+            &checked(
+                &case.shaders,
+                Options { constants: constants.to_vec(), ..compiler::optimized(Format::Spirv) },
+            )?,
         )
     });
 }
@@ -132,7 +127,8 @@ fn glslang_cases_stay_valid(sample: usize) {
             return Ok(());
         }
         in_both_orders(case, |_| Ok(()))?;
-        checked(&case.shaders, Options { passes: vec![FREEZE.into()], ..with_optimizer() }).map(drop)
+        checked(&case.shaders, Options { passes: vec![FREEZE.into()], ..compiler::optimized(Format::Spirv) })
+            .map(drop)
     });
 }
 
@@ -153,17 +149,27 @@ pub fn results(modules: &[Vec<u32>]) -> Verdict<BTreeMap<String, Vec<f64>>> {
     Ok(vulkan::dispatch(&modules[0], &scene, [1; 3])?.values)
 }
 
+pub fn has_results(modules: &[Vec<u32>], expected: &BTreeMap<String, Vec<f64>>) -> Verdict {
+    let found = results(modules)?;
+    match expected.iter().find(|&(place, values)| found.get(place) != Some(values)) {
+        Some((place, values)) => {
+            Err(format!("a result changed\n{place} was {values:?}, and is {:?}", found.get(place)))
+        }
+        None => Ok(()),
+    }
+}
+
 #[test]
 fn random_programs_give_the_passes_work_and_show_a_wrong_one() {
     let (mut working, mut is_caught) = (BTreeSet::new(), false);
     for case in (0..16).map(programs::program) {
-        let host = Host { trace: Some(&|| Duration::ZERO), ..Host::default() };
-        let compilation = compiler::build_with(&case.shaders, with_optimizer(), host).unwrap();
+        let compilation =
+            compiler::build_with(&case.shaders, compiler::optimized(Format::Spirv), Host::untimed()).unwrap();
         let changing = compilation.shaders[0].steps.iter().filter(|step| step.changed);
         working.extend(changing.map(|step| step.kind.name()));
         let wrong = Options { passes: vec!["reuse-loads".into()], ..compiler::to(Format::Spirv) };
         let run = |options| results(&built(&case, options).unwrap()).unwrap();
-        is_caught = is_caught || run(wrong) != run(with_optimizer());
+        is_caught = is_caught || run(wrong) != run(compiler::optimized(Format::Spirv));
     }
     // Only modules from other compilers have debug information.
     working.insert("remove-debug-info");
@@ -174,15 +180,7 @@ fn random_programs_give_the_passes_work_and_show_a_wrong_one() {
 fn random_programs_keep_their_results(seeds: std::ops::Range<usize>) {
     Suite::new(seeds.map(programs::program)).run(|case| {
         let expected = results(&compiler::spirv(&case.shaders)?)?;
-        in_both_orders(case, |modules| {
-            let found = results(modules)?;
-            match expected.iter().find(|&(place, values)| found.get(place) != Some(values)) {
-                Some((place, values)) => {
-                    Err(format!("a result changed\n{place} was {values:?}, and is {:?}", found[place]))
-                }
-                None => Ok(()),
-            }
-        })
+        in_both_orders(case, |modules| has_results(modules, &expected))
     });
 }
 
@@ -213,7 +211,7 @@ fn leaves_no_more_than_spirv_opt(cases: impl IntoIterator<Item = Case>) {
         if let Ok(peers) = plain.iter().map(|module| spirv_opt::optimize(module)).collect::<Verdict<Vec<_>>>()
         {
             theirs.extend(peers);
-            ours.extend(built(&case, with_optimizer()).expect("a valid case"));
+            ours.extend(built(&case, compiler::optimized(Format::Spirv)).expect("a valid case"));
         }
     }
     let (ours, theirs) = (sizes(&ours), sizes(&theirs));
@@ -266,7 +264,7 @@ fn explosive() -> Vec<Case> {
 }
 
 fn stays_small(case: &Case) -> Verdict<Vec<Vec<u32>>> {
-    let modules = limits::on_small_stack(|| built(case, with_optimizer()))?;
+    let modules = limits::on_small_stack(|| built(case, compiler::optimized(Format::Spirv)))?;
     let ([before, _], [after, _]) = (sizes(&compiler::spirv(&case.shaders)?), sizes(&modules));
     if after <= before * 2 + 60_000 {
         Ok(modules)

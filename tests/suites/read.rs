@@ -6,7 +6,7 @@ mod damage;
 use std::cell::Cell;
 
 use shaderlens_base::Diagnostics;
-use shaderlens_driver::{File, Format, Host, Options, Request};
+use shaderlens_driver::Format;
 use shaderlens_interpret::Settings;
 use shaderlens_ir::{Module, Operand, Section};
 use shaderlens_judges::corpus::{self, Case};
@@ -40,19 +40,8 @@ fn assembled(text: &str, version: u32) -> Verdict<Vec<u32>> {
     Ok(module)
 }
 
-/// The module that the driver makes of `module`, with the verifier on.
-fn compiled(module: &[u32], options: Options) -> Verdict<Module> {
-    let request = Request { files: vec![File::spirv("case.spv", tools::bytes(module))], options };
-    let compilation = shaderlens_driver::compile_with(&request, Host { verify: true, ..Host::default() });
-    let compilation = compilation.expect("a sensible request");
-    match compilation.shaders[0].module().filter(|_| !compilation.has_errors()) {
-        Some(module) => Ok(module.clone()),
-        None => Err(compiler::describe(&compilation, &compilation.diagnostics[0])),
-    }
-}
-
 fn optimized(module: &[u32]) -> Verdict<Module> {
-    compiled(module, Options { optimize: true, ..compiler::to(Format::Spirv) })
+    compiler::rebuilt(module, compiler::optimized(Format::Spirv))
 }
 
 /// Every way in gives the same module, and both ways out give back what came in.
@@ -162,15 +151,16 @@ fn handwritten_modules_are_kept_and_optimised() {
 
 /// Gives `judge` the modules as they are, after `-O`, and after the passes in a seeded order.
 fn in_each_form(name: &str, modules: &[Vec<u32>], judge: impl Fn(&[Module]) -> Verdict) -> Verdict {
-    let plain = compiler::to(Format::Spirv);
     let forms = [
-        ("plain", plain.clone()),
-        ("-O", Options { optimize: true, ..plain }),
+        ("plain", compiler::to(Format::Spirv)),
+        ("-O", compiler::optimized(Format::Spirv)),
         ("shuffled", optimiser::shuffled(name)),
     ];
     forms.into_iter().try_for_each(|(form, options)| {
-        let modules =
-            modules.iter().map(|module| compiled(module, options.clone())).collect::<Verdict<Vec<_>>>();
+        let modules = modules
+            .iter()
+            .map(|module| compiler::rebuilt(module, options.clone()))
+            .collect::<Verdict<Vec<_>>>();
         let judge = |modules: Vec<Module>| {
             words(&modules).iter().try_for_each(|it| validate(it)).and_then(|()| judge(&modules))
         };

@@ -16,11 +16,6 @@ fn cases() -> impl Iterator<Item = Case> {
     own.chain(corpus::glslang().into_iter().filter(|case| case.extensions.is_empty()))
 }
 
-/// One of `choices`, which the case's name decides.
-fn pick<T: Copy>(case: &Case, choices: &[T]) -> Option<T> {
-    choices.get(case.name.bytes().map(usize::from).sum::<usize>() % choices.len().max(1)).copied()
-}
-
 /// Reduces to the end, unless `judge` refuses a candidate. Every other case is watched for undefined behaviour.
 /// In half of each kind no isolated instructions hold, so that every later strategy has work to do.
 fn reduce(
@@ -55,7 +50,7 @@ fn glsl_stays_valid(case: &Case, stride: usize) -> Verdict {
     let calls: Vec<_> =
         words.filter(|word| word.ends_with('(')).filter_map(|word| word.rsplit(' ').next()).collect();
     let is_in = |shaders: &[Shader], call: &str| shaders.iter().any(|shader| shader.text.contains(call));
-    let call = pick(case, &calls).filter(|call| is_in(&case.shaders, call)).unwrap_or("main");
+    let call = case.pick(&calls).filter(|call| is_in(&case.shaders, call)).unwrap_or("main");
     let shaders_of = |candidate: &Candidate| {
         let stage = |file: &File| shaderlens_driver::stage_of_name(&file.name).expect("a stage's extension");
         Vec::from_iter(candidate.request.files.iter().map(|file| Shader::new(stage(file), &*file.text)))
@@ -78,35 +73,24 @@ fn glsl_stays_valid(case: &Case, stride: usize) -> Verdict {
     by_glslang(&shaders_of(&best))
 }
 
-/// The opcodes from the first function on.
-fn opcodes(module: &[u32]) -> Vec<u16> {
-    const FUNCTION: u16 = 54;
-    let starts = std::iter::successors(Some(5), |&at| Some(at + (module.get(at)? >> 16) as usize));
-    starts.map_while(|at| Some(*module.get(at)? as u16)).skip_while(|&opcode| opcode != FUNCTION).collect()
-}
-
 fn spirv_stays_valid(case: &Case, build: Build) -> Verdict {
     let module = foreign::modules(case, build).ok().and_then(|mut modules| modules.pop());
     let Some(module) = module.filter(|module| spirv_tools::validate(module).is_ok()) else { return Ok(()) };
     if shaderlens_read::binary(&tools::bytes(&module)).is_err() {
         return Ok(());
     }
-    let mut choices = opcodes(&module);
+    let mut choices = tools::code(&module);
     choices.sort_unstable();
     choices.dedup();
-    let opcode = pick(case, &choices).ok_or("there is no function")?;
+    let opcode = case.pick(&choices).ok_or("there is no function")?;
     let best = reduce(case, vec![File::spirv("case.spv", tools::bytes(&module))], &mut |candidate| {
         let words = tools::words(candidate.shaders()[0].1);
         spirv_tools::validate(&words)?;
-        Ok(opcodes(&words).contains(&opcode))
+        Ok(tools::code(&words).contains(&opcode))
     })?;
     // The largest that is right is a lookup with all that its operands need.
-    let left = opcodes(&tools::words(best.shaders()[0].1)).len();
-    if left <= 30 {
-        Ok(())
-    } else {
-        Err(format!("too much is left\n{left} instructions for opcode {opcode}"))
-    }
+    let left = tools::code(&tools::words(best.shaders()[0].1)).len();
+    if left <= 30 { Ok(()) } else { Err(format!("too much is left\n{left} instructions for {opcode:?}")) }
 }
 
 #[test]
@@ -116,7 +100,7 @@ fn glsl_candidates_are_valid() {
 
 #[test]
 fn spirv_candidates_are_valid() {
-    let build = |case: &Case| pick(case, &Build::ALL).unwrap_or(Build::Plain);
+    let build = |case: &Case| case.pick(&Build::ALL).unwrap_or(Build::Plain);
     Suite::new(cases()).sample(24).run(|case| spirv_stays_valid(case, build(case)));
 }
 

@@ -11,13 +11,10 @@ const FOR_OPENGL: [GlslVersion; 5] = [Es100, Es300, Es320, Desktop330, Desktop45
 /// Extensions of WebGL 1 that not every Mesa has.
 const MESA_LACKS: [&str; 2] = ["GL_EXT_shadow_samplers", "GL_EXT_shader_texture_lod"];
 
-/// Gives the translation to a judge, and adds it to a refusal.
+/// Gives the translation to a judge.
 fn judged(case: &Case, version: GlslVersion, judge: &dyn Fn(&[Shader]) -> Verdict) -> Verdict {
     let output = compiler::glsl(&case.shaders, Some(version))?;
-    judge(&output).map_err(|message| {
-        let short = output.iter().filter(|shader| shader.text.len() < 16_384);
-        short.fold(format!("{version}: {message}"), |message, shader| format!("{message}\n{}", shader.text))
-    })
+    compiler::judged(&output, judge).map_err(|message| format!("{version}: {message}"))
 }
 
 /// Like [`judged`], but the translation may be refused for what the target cannot express.
@@ -38,17 +35,13 @@ fn picture(shaders: &[Shader], version: GlslVersion, scene: &Scene) -> Verdict<P
     }
 }
 
-fn is_webgl(case: &Case) -> bool {
-    case.name.starts_with("es2.") || case.name.starts_with("es3.")
-}
-
 fn draws_white(case: &Case, version: GlslVersion) -> impl Fn(&[Shader]) -> Verdict {
     move |ours| khronos::is_white(case, |scene| picture(ours, version, scene))
 }
 
 fn webgl_draws_white(versions: &[GlslVersion], sample: usize) {
     for &version in versions {
-        let cases = Suite::new(khronos::drawn().filter(is_webgl)).sample(sample);
+        let cases = Suite::new(khronos::drawn().filter(Case::is_webgl)).sample(sample);
         cases.run(|case| judged(case, version, &draws_white(case, version)));
     }
 }
@@ -59,7 +52,7 @@ fn es3_goes_down(sample: usize) {
 }
 
 fn later_versions_go_anywhere(sample: usize) {
-    Suite::new(khronos::drawn().filter(|case| !is_webgl(case))).sample(sample).run(|case| {
+    Suite::new(khronos::drawn().filter(|case| !case.is_webgl())).sample(sample).run(|case| {
         let check = |version| judged_unless_refused(case, version, &draws_white(case, version));
         FOR_OPENGL.into_iter().chain([Vulkan]).try_for_each(check)
     });
@@ -76,8 +69,7 @@ fn threejs_draws_as_source(sample: usize) {
 }
 
 fn own_programs_draw_the_same(sample: usize) {
-    let cases = ["draw", "regressions"].into_iter().flat_map(corpus::own);
-    Suite::new(cases.filter(Case::is_valid).filter(script::suits_peers)).sample(sample).run(|case| {
+    Suite::new(draw::cases().filter(Case::is_valid).filter(script::suits_peers)).sample(sample).run(|case| {
         FOR_OPENGL.into_iter().try_for_each(|version| {
             judged_unless_refused(case, version, &|ours| draw::is_right(case, |scene| gl::draw(ours, scene)))
         })

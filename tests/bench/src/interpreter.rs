@@ -1,8 +1,5 @@
 //! The interpreter beside Mesa's softpipe, each on one thread and with the same inputs.
 
-#[path = "../../suites/scene.rs"]
-mod scene;
-
 use std::fs;
 use std::process::Command;
 
@@ -63,7 +60,7 @@ pub fn print() {
             Job::new(&modules, inputs, &Settings { checks, ..Settings::default() }).expect("a job")
         };
         let scene = scene_of(SIDE);
-        let inputs = scene::inputs(&scene, job(&scene::inputs(&scene, &[]), false).interface());
+        let inputs = scene.inputs_for(&modules);
 
         let ours = |checks| job(&inputs, checks).run().expect("a picture");
         let theirs = |scene: &Scene| gl::draw(&case.shaders, scene).expect("a picture");

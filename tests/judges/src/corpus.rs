@@ -58,6 +58,16 @@ impl Case {
     pub fn is_valid(&self) -> bool {
         matches!(self.expect, Expect::White { .. } | Expect::Builds)
     }
+
+    /// Whether it is one of Khronos's cases for ES 1.00 or 3.00.
+    pub fn is_webgl(&self) -> bool {
+        self.name.starts_with("es2.") || self.name.starts_with("es3.")
+    }
+
+    /// One of `choices`, which its name decides.
+    pub fn pick<T: Copy>(&self, choices: &[T]) -> Option<T> {
+        choices.get(self.name.bytes().map(usize::from).sum::<usize>() % choices.len().max(1)).copied()
+    }
 }
 
 /// The 7,530 cases from the Khronos conformance suite.
@@ -82,8 +92,17 @@ pub fn own(folder: &str) -> Vec<Case> {
     read_programs(&tools::root().join("tests").join(folder))
 }
 
+fn shared_folder() -> PathBuf {
+    tools::root().join("../shared")
+}
+
+/// Whether the corpora of other people are there.
+pub(crate) fn has_shared() -> bool {
+    ["conformance", "threejs"].iter().all(|name| shared_folder().join(name).exists())
+}
+
 fn shared(name: &str) -> Option<PathBuf> {
-    let folder = tools::root().join("../shared").join(name);
+    let folder = shared_folder().join(name);
     if !folder.exists() {
         // The test runner hides what `eprintln!` prints in a test that passes.
         let thread = std::thread::current();

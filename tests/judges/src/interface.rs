@@ -136,15 +136,8 @@ struct Tables<'a> {
 impl<'a> Tables<'a> {
     fn read(module: &'a [u32]) -> Self {
         let mut tables = Self::default();
-        let mut rest = &module[5..];
-        while let Some(&first) = rest.first() {
-            let instruction;
-            (instruction, rest) = rest.split_at(first as usize >> 16);
-            match Op::from_u32(first & 0xffff) {
-                Some(Op::Function) => break,
-                Some(op) => tables.declare(op, &instruction[1..]),
-                None => {}
-            }
+        for (op, operands) in tools::instructions(module).take_while(|&(op, _)| op != Some(Op::Function)) {
+            op.into_iter().for_each(|op| tables.declare(op, operands));
         }
         tables
     }

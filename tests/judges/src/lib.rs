@@ -1,5 +1,5 @@
-//! Outside judges for the compiler's output, and the corpora to run them on. Nothing here uses the compiler, so
-//! any crate's tests can depend on it.
+//! Outside judges for the compiler's output, and the corpora to run them on. No judge uses the compiler, so
+//! any crate's tests can depend on them.
 //!
 //! A judge returns `Err` for what it refuses, and panics when it is not installed: `cargo xtask judges` installs
 //! them all. `docs/testing.md` has the suites that use them.
@@ -10,6 +10,8 @@ pub mod foreign;
 pub mod gl;
 pub mod glslang;
 pub mod interface;
+#[cfg(feature = "drivers")]
+mod interpreter;
 mod picture;
 mod scene;
 pub mod spirv_opt;

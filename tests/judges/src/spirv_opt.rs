@@ -31,12 +31,7 @@ pub fn is_in_process() -> bool {
 
 /// How many instructions a module has in its functions, and how many in all.
 pub fn count_instructions(module: &[u32]) -> [usize; 2] {
-    const OP_FUNCTION: u32 = 54;
-    let starts = std::iter::successors(Some(5), |&at| {
-        Some(at + (module[at] >> 16) as usize).filter(|&next| next < module.len())
-    });
-    let opcodes: Vec<_> = starts.map(|at| module[at] & 0xffff).collect();
-    [opcodes.iter().skip_while(|&&opcode| opcode != OP_FUNCTION).count(), opcodes.len()]
+    [tools::code(module).len(), tools::instructions(module).count()]
 }
 
 static LIBRARY: LazyLock<Option<SpirvOpt>> = LazyLock::new(|| {

@@ -11,7 +11,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::time::Instant;
 
 use crate::Verdict;
-use crate::corpus::Case;
+use crate::corpus::{self, Case};
 
 /// Cases, and which of them are known to fail.
 pub struct Suite<'a> {
@@ -47,6 +47,8 @@ impl<'a> Suite<'a> {
     /// Checks every case, and panics with a report if any fails. A panic in `check` fails only its case.
     #[track_caller]
     pub fn run(self, check: impl Fn(&Case) -> Verdict) {
+        let may_be_empty = std::env::var_os("CASE").is_some() || !corpus::has_shared();
+        assert!(may_be_empty || !self.cases.is_empty(), "the suite has no cases, and so cannot fail");
         let start = Instant::now();
         let mut failures = Vec::new();
         let mut known = 0;

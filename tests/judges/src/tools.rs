@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use libloading::Library;
+use spirv::Op;
 
 use crate::Verdict;
 
@@ -96,6 +97,22 @@ pub fn address(library: &Library, name: &std::ffi::CStr) -> *const std::ffi::c_v
 /// The words of a SPIR-V file.
 pub fn words(bytes: &[u8]) -> Vec<u32> {
     bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+}
+
+/// The opcode and the operands of each instruction of a well-formed module.
+pub fn instructions(module: &[u32]) -> impl Iterator<Item = (Option<Op>, &[u32])> {
+    const HEADER_WORDS: usize = 5;
+    let mut rest = &module[HEADER_WORDS..];
+    std::iter::from_fn(move || {
+        let first = *rest.first()?;
+        let instruction = rest.split_off(..first as usize >> 16)?;
+        Some((Op::from_u32(first & 0xffff), &instruction[1..]))
+    })
+}
+
+/// The opcodes of a well-formed module, from its first function on.
+pub fn code(module: &[u32]) -> Vec<Option<Op>> {
+    instructions(module).map(|(op, _)| op).skip_while(|&op| op != Some(Op::Function)).collect()
 }
 
 /// The SPIR-V file of `words`.

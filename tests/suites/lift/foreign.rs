@@ -1,16 +1,14 @@
 //! SPIR-V from glslang, with and without `spirv-opt -O`, lifts to GLSL that glslang accepts and that gives the same.
 
-use std::collections::BTreeMap;
-
-use shaderlens_base::Extension;
-use shaderlens_driver::{File, Format, GlslVersion, Host, Options, Request, compile_with};
+use shaderlens_driver::{Format, GlslVersion, Options};
 use shaderlens_judges::corpus::{self, Case};
 use shaderlens_judges::foreign::{self, Build};
 use shaderlens_judges::{
     Scene, Shader, Stage, Suite, Verdict, gl, glslang, spirv_opt, spirv_tools, tools, vulkan,
 };
 
-use super::judged;
+use crate::compiler::judged;
+use crate::glslang::{has_known_extensions, listed};
 use crate::optimiser::{self, programs};
 use crate::{compiler, compute, draw, khronos, script};
 
@@ -18,41 +16,17 @@ const BUILDS: [Build; 2] = [Build::Plain, Build::Optimized];
 
 /// The GLSL for `modules`, in `version` or else in Vulkan's dialect.
 fn glsl(modules: &[Vec<u32>], version: Option<GlslVersion>) -> Verdict<Vec<Shader>> {
-    let file =
-        |(index, module): (usize, &Vec<u32>)| File::spirv(format!("{index}.spv"), tools::bytes(module));
     let options = Options { glsl_version: version, ..compiler::to(Format::Glsl) };
-    let request = Request { files: modules.iter().enumerate().map(file).collect(), options };
-    let compilation =
-        compile_with(&request, Host { verify: true, ..Host::default() }).expect("a sensible request");
-    match compilation.diagnostics.first().filter(|_| compilation.has_errors()) {
-        Some(error) => Err(compiler::describe(&compilation, error)),
-        None => compiler::texts(&compilation),
-    }
-}
-
-pub fn has_results(modules: &[Vec<u32>], expected: &BTreeMap<String, Vec<f64>>) -> Verdict {
-    let found = optimiser::results(modules)?;
-    match expected.iter().find(|&(place, values)| found.get(place) != Some(values)) {
-        Some((place, values)) => {
-            Err(format!("a result changed\n{place} was {values:?}, and is {:?}", found.get(place)))
-        }
-        None => Ok(()),
-    }
+    compiler::texts(&compiler::build_spirv(modules, options)?)
 }
 
 /// The cases that fail with `build`, from lines of `NAME BUILD...: REASON`.
 fn misses(build: Build) -> Vec<&'static str> {
-    let entries =
-        include_str!("misses.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let fails = |line: &'static str| {
-        let mut words = line.split_once(": ").expect("a case and a reason").0.split(' ');
+    let fails = |entry: &'static str| {
+        let mut words = entry.split(' ');
         words.next().filter(|_| words.any(|word| word == format!("{build:?}")))
     };
-    entries.filter_map(fails).collect()
-}
-
-fn has_known_extensions(case: &Case) -> bool {
-    case.extensions.iter().all(|name| Extension::from_name(name).is_some())
+    listed(include_str!("misses.txt")).filter_map(fails).collect()
 }
 
 fn glslang_accepts(sample: usize) {
@@ -110,8 +84,7 @@ fn all_modules_are_lifted_or_refused() {
 
 /// glslang makes SPIR-V only from ES 3.10 and later, and not from all of that.
 fn conformance_cases_stay_white(sample: usize) {
-    let is_late = |case: &Case| !case.name.starts_with("es2.") && !case.name.starts_with("es3.");
-    Suite::new(khronos::drawn().filter(is_late)).sample(sample).run(|case| {
+    Suite::new(khronos::drawn().filter(|case| !case.is_webgl())).sample(sample).run(|case| {
         BUILDS.into_iter().filter_map(|build| foreign::modules(case, build).ok()).try_for_each(|modules| {
             let ours = glsl(&modules, None)?;
             judged(&ours, |ours| {
@@ -134,8 +107,7 @@ fn many_conformance_cases_stay_white() {
 
 /// Our own SPIR-V is a module like any other, and can come from ES 1.00 and 3.00 too.
 fn own_modules_go_back(sample: usize) {
-    let is_early = |case: &Case| case.name.starts_with("es2.") || case.name.starts_with("es3.");
-    Suite::new(khronos::drawn().filter(is_early)).sample(sample).run(|case| {
+    Suite::new(khronos::drawn().filter(Case::is_webgl)).sample(sample).run(|case| {
         let modules = compiler::spirv(&case.shaders)?;
         let version = if case.name.starts_with("es2.") { GlslVersion::Es100 } else { GlslVersion::Es300 };
         [version, GlslVersion::Desktop330].into_iter().try_for_each(|version| {
@@ -190,7 +162,7 @@ fn random_programs_keep_their_results(seeds: std::ops::Range<usize>) {
         BUILDS.into_iter().try_for_each(|build| {
             let modules = foreign::modules(case, build)?;
             let expected = optimiser::results(&modules)?;
-            judged(&glsl(&modules, None)?, |ours| has_results(&compiler::spirv(ours)?, &expected))
+            judged(&glsl(&modules, None)?, |ours| optimiser::has_results(&compiler::spirv(ours)?, &expected))
         })
     });
 }

@@ -1,6 +1,6 @@
 //! A program with its results, against which variants of its stages are judged.
 
-use shaderlens_driver::{File, Format, Options, Request};
+use shaderlens_driver::Format;
 use shaderlens_generate::Random;
 use shaderlens_interpret::{Arithmetic, Inputs, Job, Leaf, Outcome, Output, Role, Settings};
 use shaderlens_ir::Module;
@@ -25,15 +25,11 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// `inputs` is asked first without leaves, and then with the program's.
-    pub fn new(modules: Vec<Module>, inputs: &dyn Fn(&[Leaf]) -> Inputs) -> Verdict<Self> {
+    pub fn new(modules: Vec<Module>, inputs: Inputs) -> Verdict<Self> {
         modules.iter().try_for_each(validate)?;
-        let leaves = |inputs: &Inputs| {
-            let job = Job::new(&Vec::from_iter(&modules), inputs, &Settings::default());
-            job.map(|job| job.interface().to_vec()).unwrap_or_default()
-        };
-        let inputs = inputs(&leaves(&inputs(&[])));
-        let mut subject = Self { leaves: leaves(&inputs), modules, inputs, outcome: None };
+        let job = Job::new(&Vec::from_iter(&modules), &inputs, &Settings::default());
+        let leaves = job.map(|job| job.interface().to_vec()).unwrap_or_default();
+        let mut subject = Self { leaves, modules, inputs, outcome: None };
         let settings = Settings { checks: true, budget: BUDGET, ..Settings::default() };
         subject.outcome =
             subject.run(0, &subject.modules[0], settings).ok().filter(|outcome| !goes_astray(outcome));
@@ -135,11 +131,5 @@ fn differences(expected: &Outcome, found: &Outcome, is_exact: bool) -> Verdict<V
 
 /// `module` after `-O`, by way of its binary.
 pub fn optimized(module: &Module) -> Verdict<Module> {
-    let options = Options { optimize: true, ..compiler::to(Format::Spirv) };
-    let request = Request { files: vec![File::spirv("variant.spv", module.to_bytes())], options };
-    let compilation = shaderlens_driver::compile(&request).map_err(|error| error.0)?;
-    match compilation.diagnostics.first().filter(|_| compilation.has_errors()) {
-        Some(error) => Err(compiler::describe(&compilation, error)),
-        None => compilation.shaders[0].module().cloned().ok_or_else(|| "there is no module".into()),
-    }
+    compiler::rebuilt(&module.to_words(), compiler::optimized(Format::Spirv))
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use proptest::prelude::Rng;
 use shaderlens_base::Diagnostics;
-use shaderlens_driver::{File, Format, Host, Options, Request};
+use shaderlens_driver::{File, Format, Request};
 use shaderlens_interpret::{Inputs, Job, Settings};
 use shaderlens_judges::{Verdict, spirv_tools, tools};
 use shaderlens_read as read;
@@ -63,9 +63,9 @@ fn goes_through(words: &[u32]) -> Verdict {
     for format in [Format::Glsl, Format::Reflection] {
         let request =
             Request { files: vec![File::spirv("case.spv", bytes.clone())], options: compiler::to(format) };
-        shaderlens_driver::compile_with(&request, Host::default()).expect("a sensible request");
+        shaderlens_driver::compile(&request).expect("a sensible request");
     }
-    let optimized = super::compiled(words, Options { optimize: true, ..compiler::to(Format::Spirv) })?;
+    let optimized = super::optimized(words)?;
     match super::validate(&optimized.to_words()) {
         Err(fault) if super::validate(words).is_ok() => Err(format!("after -O: {fault}")),
         _ => Ok(()),
