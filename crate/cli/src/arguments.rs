@@ -1,12 +1,13 @@
 //! The commands and their flags. The doc comments here are the text of `--help`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
 use shaderlens_base::Stage;
 use shaderlens_driver::{Format, GlslVersion, PRESETS, VulkanVersion};
-use shaderlens_interpret::Settings;
+
 use shaderlens_share::{DIALECTS, Options};
 
 /// Where `cargo xtask serve` puts the page. A release sets `SHADERLENS_SITE` when it is built.
@@ -18,6 +19,8 @@ pub const SITE: &str = match option_env!("SHADERLENS_SITE") {
 /// A GLSL compiler that you can see through.
 #[derive(Parser)]
 #[command(name = "shaderlens", version, args_override_self = true)]
+// Only the flags of the command that runs are built. A doc comment on a struct of flags would then replace its summary.
+#[command(defer = true)]
 #[command(after_help = "Exit status: 0 done, 1 the input is at fault, 2 the call is.")]
 pub enum Command {
     /// Report errors and warnings, and write nothing
@@ -36,7 +39,7 @@ pub enum Command {
         json: bool,
     },
     /// Run the shaders, and write their picture as PNG or their buffers as JSON
-    Run(Box<Run>),
+    Run(Box<crate::run::Run>),
     /// Write a random program that has no undefined behaviour
     Gen(Box<crate::generate::Generate>),
     /// Make a variant of a shader that gives the same results, and the recipe for it
@@ -83,68 +86,6 @@ pub struct Compile {
 }
 
 #[derive(Args)]
-#[command(args_override_self = true)]
-pub struct Run {
-    /// Write to this file; one that ends in .json gets JSON [default: standard output]
-    #[arg(short, long, value_name = "PATH")]
-    pub output: Option<PathBuf>,
-    /// Write the pixels as JSON, with all their bits
-    #[arg(long)]
-    pub json: bool,
-    /// List what the shaders take, with the values that they would get, and do not run them
-    #[arg(long)]
-    pub inputs: bool,
-    /// List the values that one pixel, vertex or compute invocation computes
-    #[arg(long, value_name = "X,Y", value_parser = position)]
-    pub watch: Option<[u32; 3]>,
-    /// The size of the picture [default: 256x256]
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    pub size: Option<[u32; 2]>,
-    /// The number of workgroups [default: 1x1x1]
-    #[arg(long, value_name = "XxYxZ", value_parser = groups)]
-    pub groups: Option<[u32; 3]>,
-    /// The number of elements in each array that has no size [default: 64]
-    #[arg(long, value_name = "N")]
-    pub length: Option<u32>,
-    /// Set a uniform, a member of a buffer, an attribute or a whole array, as in tint=1,0.5,0
-    #[arg(long = "uniform", value_name = "NAME=VALUE", value_parser = named_numbers)]
-    pub uniforms: Vec<(String, Vec<f64>)>,
-    /// Give a sampler or an image this picture
-    #[arg(long = "texture", value_name = "NAME=PNG", value_parser = named)]
-    pub textures: Vec<(String, String)>,
-    /// Take the nearest texel of those pictures, and not a blend
-    #[arg(long)]
-    pub nearest: bool,
-    /// Let the edges of those pictures go on, where they would repeat
-    #[arg(long)]
-    pub clamp: bool,
-    /// The time in seconds, for uniforms such as iTime [default: 0]
-    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
-    pub time: Option<f64>,
-    /// Give random values to all that is not set
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Compute mediump and lowp in 16 bits, as a phone does
-    #[arg(long)]
-    pub mediump: bool,
-    /// Do not look for undefined behaviour, which is faster
-    #[arg(long)]
-    pub unchecked: bool,
-    /// The steps after which 64 invocations count as endless
-    #[arg(long, value_name = "N", default_value_t = Settings::default().budget)]
-    pub budget: u64,
-    /// The number of threads [default: one for each core]
-    #[arg(long, value_name = "N")]
-    pub threads: Option<u32>,
-    #[command(flatten)]
-    pub source: Source,
-    #[command(flatten)]
-    pub target: Target,
-    #[command(flatten)]
-    pub recipe: RecipeFlag,
-}
-
-#[derive(Args)]
 pub struct Share {
     /// The address of the page
     #[arg(long, value_name = "URL", default_value = SITE)]
@@ -157,7 +98,7 @@ pub struct Share {
     pub recipe: RecipeFlag,
 }
 
-/// The shaders, and how to read them.
+// The shaders, and how to read them.
 #[derive(Args)]
 #[command(next_help_heading = "Source")]
 pub struct Source {
@@ -166,7 +107,7 @@ pub struct Source {
     pub files: Vec<PathBuf>,
     /// The stage of each file whose extension gives none [default: what the source uses]
     #[arg(long, value_parser = stages())]
-    stage: Option<String>,
+    pub stage: Option<Stage>,
     /// The version of a source with no #version, such as 120 or 300es [default: 100]
     #[arg(long, value_name = "N")]
     from_version: Option<String>,
@@ -184,7 +125,7 @@ pub struct Source {
     include_dirs: Vec<String>,
 }
 
-/// What to make of them.
+// What to make of them.
 #[derive(Args)]
 #[command(next_help_heading = "Target")]
 pub struct Target {
@@ -220,7 +161,7 @@ pub struct Target {
     pipeline: Option<Vec<String>>,
 }
 
-/// Apart from [`Target`], since `mutate` writes the file that this flag names.
+// Apart from `Target`, since `mutate` writes the file that this flag names.
 #[derive(Args)]
 #[command(next_help_heading = "Target")]
 pub struct RecipeFlag {
@@ -229,33 +170,26 @@ pub struct RecipeFlag {
     pub path: Option<PathBuf>,
 }
 
-pub fn words(words: impl Iterator<Item = &'static str>) -> PossibleValuesParser {
+fn words(words: impl Iterator<Item = &'static str>) -> PossibleValuesParser {
     PossibleValuesParser::new(words)
 }
 
-/// Up to three whole numbers, where `missing` stands for those left out.
-fn triple(text: &str, separators: &[char], missing: u32) -> Option<[u32; 3]> {
-    let numbers: Vec<u32> =
-        text.split(separators).map(|part| part.trim().parse().ok()).collect::<Option<_>>()?;
-    (numbers.len() <= 3).then(|| [0, 1, 2].map(|axis| numbers.get(axis).copied().unwrap_or(missing)))
+/// Takes one of `all` by its name.
+pub fn choice<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let named =
+        move |word: String| all.iter().copied().find(|&it| name(it) == word).ok_or("there is no such choice");
+    words(all.iter().map(|&it| name(it))).try_map(named)
 }
 
-fn size(text: &str) -> Result<[u32; 2], &'static str> {
-    match triple(text, &['x', 'X'], 0) {
-        Some([width, height, 0]) if width > 0 && height > 0 => Ok([width, height]),
-        _ => Err("it takes a width and a height above zero, such as 640x360"),
-    }
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("it takes a number of seconds above zero")
 }
 
-fn groups(text: &str) -> Result<[u32; 3], &'static str> {
-    triple(text, &['x', 'X', ','], 1).ok_or("it takes up to three whole numbers, such as 8x8")
-}
-
-fn position(text: &str) -> Result<[u32; 3], &'static str> {
-    triple(text, &[','], 0).ok_or("it takes up to three whole numbers, such as 10,20")
-}
-
-fn named(text: &str) -> Result<(String, String), String> {
+pub fn named(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("it needs a name, `=` and a value")?;
     Ok((name.trim().to_owned(), value.to_owned()))
 }
@@ -272,19 +206,16 @@ pub fn named_numbers(text: &str) -> Result<(String, Vec<f64>), String> {
     Ok((name, words.map(number).collect::<Result<_, _>>()?))
 }
 
-pub fn stages() -> PossibleValuesParser {
-    PossibleValuesParser::new(
-        Stage::ALL.iter().map(|stage| PossibleValue::new(stage.name()).alias(stage.description())),
-    )
+/// Takes a stage by its extension or by its description.
+pub fn stages() -> impl TypedValueParser<Value = Stage> {
+    let words = Stage::ALL.iter().map(|stage| PossibleValue::new(stage.name()).alias(stage.description()));
+    PossibleValuesParser::new(words).try_map(|word| {
+        let is_named = |stage: &Stage| [stage.name(), stage.description()].contains(&word.as_str());
+        Stage::ALL.iter().copied().find(is_named).ok_or("there is no such stage")
+    })
 }
 
 impl Source {
-    /// The stage that `--stage` names.
-    pub fn stage(&self) -> Option<Stage> {
-        let word = self.stage.as_deref()?;
-        Stage::ALL.iter().copied().find(|stage| [stage.name(), stage.description()].contains(&word))
-    }
-
     /// Whether any flag was given that could change a link's output.
     pub fn changes_a_link(&self) -> bool {
         let mut options = Options::default();

@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clap::builder::TypedValueParser;
+
 use shaderlens_generate::{Budget, Feature, Features, Kind, Language, Options, generate};
 use shaderlens_hunt::{Programs, link_of};
-use shaderlens_share::encode;
+use shaderlens_share::url;
 
-use crate::arguments::{SITE, words};
+use crate::arguments::{SITE, choice};
+use crate::destination::Destination;
 use crate::failure::Failure;
-use crate::{output, report};
+use crate::{output, report, stages};
 
 #[derive(Args)]
-#[command(args_override_self = true)]
 pub struct Generate {
     /// The number that decides the program
     #[arg(long, value_name = "N")]
@@ -31,7 +31,7 @@ pub struct Generate {
     programs: ProgramFlags,
 }
 
-/// Which programs are generated.
+// Which programs are generated.
 #[derive(Args)]
 #[command(next_help_heading = "Programs")]
 pub struct ProgramFlags {
@@ -55,15 +55,6 @@ pub struct ProgramFlags {
     #[arg(long, value_name = "A,B", value_delimiter = ',', hide_possible_values = true)]
     #[arg(value_parser = choice(Feature::ALL, Feature::name))]
     without: Vec<Feature>,
-}
-
-fn choice<T: Copy + Send + Sync>(
-    all: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    let named =
-        move |word: String| all.iter().copied().find(|&it| name(it) == word).ok_or("there is no such choice");
-    words(all.iter().map(|&it| name(it))).try_map(named)
 }
 
 impl ProgramFlags {
@@ -94,32 +85,24 @@ impl ProgramFlags {
 
 pub fn run(arguments: &Generate) -> Result<(), Failure> {
     let program = generate(arguments.seed, &arguments.programs.programs()?.options());
-    let path = arguments.output.as_deref().filter(|path| path.as_os_str() != "-");
-    let has_inputs = !program.values.is_empty() || !program.textures.is_empty();
-    if has_inputs && !arguments.link {
+    let path = arguments.output.as_deref();
+    if arguments.link {
+        let link = url(&arguments.base_url, &link_of(&program))? + "\n";
+        return Destination::of_one(path).write(link.into_bytes(), &[]);
+    }
+    let destination = Destination::of_shaders(path, program.shaders.len())?;
+    if !program.values.is_empty() || !program.textures.is_empty() {
         report::warning(
             "the program is defined only for the values of its inputs that `--link` gives with it",
         );
     }
-    let text = match (&program.shaders[..], path) {
-        _ if arguments.link => {
-            let site = arguments.base_url.split('#').next().unwrap_or_default();
-            format!("{site}#{}\n", encode(&link_of(&program))?)
+    let files = program.shaders.iter().map(|shader| (shader.file_name(), shader.text.as_bytes()));
+    match (destination.folder(), &program.shaders[..]) {
+        (Some(folder), _) => {
+            let files = files.map(|(name, text)| (folder.join(name), text.to_vec()));
+            output::write(Some(folder), &Vec::from_iter(files), &[])
         }
-        ([shader], _) => shader.text.clone(),
-        (shaders, None) => {
-            Vec::from_iter(shaders.iter().map(|shader| format!("// {}\n{}", shader.file_name(), shader.text)))
-                .join("\n")
-        }
-        (shaders, Some(folder)) => {
-            let files = shaders
-                .iter()
-                .map(|shader| (folder.join(shader.file_name()), shader.text.clone().into_bytes()));
-            return output::write(Some(folder), &Vec::from_iter(files), &[]);
-        }
-    };
-    match path {
-        Some(path) => output::write(None, &[(path.to_owned(), text.into_bytes())], &[]),
-        None => output::print(text.as_bytes()),
+        (None, [only]) => destination.write(only.text.clone().into_bytes(), &[]),
+        (None, _) => destination.write(stages::titled("//", files), &[]),
     }
 }

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::fs;
 use std::io::{self, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shaderlens_base::limits;
+use shaderlens_base::{Sources, limits};
 use shaderlens_driver::{Host, Request, stage_of_name};
 use shaderlens_mutate::Recipe;
 use shaderlens_share::{File, Link, LinkError, Program, decode, holds_link, is_binary, is_link, text_of};
@@ -27,6 +27,8 @@ pub struct Input {
     pub link: Link,
     /// Whether it came from a link, and so from someone who may not name this machine's files.
     pub is_link: bool,
+    /// The files that the call named.
+    paths: Vec<PathBuf>,
     /// The SPIR-V binaries that were not turned into text, each with its position among the files.
     binaries: Vec<(usize, Arc<[u8]>)>,
 }
@@ -66,7 +68,7 @@ impl Input {
             .unwrap_or_else(|| Link { program: Program { files, ..Program::default() }, ..Link::default() });
         apply_stage(source, &mut link.program, is_link)?;
         source.apply(&mut link.program.options);
-        Ok(Self { link, is_link, binaries })
+        Ok(Self { link, is_link, paths: source.files.clone(), binaries })
     }
 
     /// Gives the program the recipe in the file at `path`, if one is named, in place of a link's.
@@ -76,7 +78,14 @@ impl Input {
         let text = text_of(&bytes);
         Recipe::from_json(&text).map_err(|error| Failure::Input(format!("cannot use `{name}`: {error}")))?;
         self.link.program.options.recipe = Some(text);
+        self.paths.push(path.to_owned());
         Ok(())
+    }
+
+    /// The files that were read for a compile of `sources`, and that no output may replace.
+    pub fn paths(&self, sources: &Sources) -> Vec<PathBuf> {
+        let included = sources.files().filter(|_| !self.is_link).map(|(_, file)| PathBuf::from(&file.name));
+        self.paths.iter().cloned().chain(included).collect()
     }
 
     /// What the driver is to be asked.
@@ -140,7 +149,7 @@ fn open_link(text: &str) -> Result<Argument, Failure> {
 
 /// Gives the stage of `--stage` to each shader that has none.
 fn apply_stage(source: &Source, program: &mut Program, is_link: bool) -> Result<(), Failure> {
-    let Some(stage) = source.stage() else { return Ok(()) };
+    let Some(stage) = source.stage else { return Ok(()) };
     let shaders = program.to_request()?.shaders();
     if shaders.iter().all(|(_, known)| known.is_some_and(|known| known != stage)) {
         let origin = if is_link { "the link" } else { "its extension" };

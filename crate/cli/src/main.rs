@@ -3,6 +3,7 @@
 mod arguments;
 mod command;
 mod compile;
+mod destination;
 mod failure;
 mod fuzz;
 mod generate;
@@ -16,6 +17,7 @@ mod reduce;
 mod report;
 mod run;
 mod share;
+mod stages;
 mod terminal;
 mod trace;
 

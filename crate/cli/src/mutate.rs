@@ -9,13 +9,13 @@ use shaderlens_driver::{Format, Mutating, Replayed, compile_with};
 use shaderlens_mutate::{KINDS, Kind, KnownUniform};
 
 use crate::arguments::{Source, Target, named_numbers, stages};
-use crate::compile::{Destination, input_paths, report_diagnostics, warn_of_idle_flags};
+use crate::compile::{report_diagnostics, warn_of_idle_flags};
+use crate::destination::Destination;
 use crate::failure::Failure;
 use crate::input::Input;
-use crate::{output, terminal};
+use crate::{output, report, stages, terminal};
 
 #[derive(Args)]
-#[command(args_override_self = true)]
 pub struct Mutate {
     /// What decides the random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -37,7 +37,7 @@ pub struct Mutate {
     without: Vec<&'static Kind>,
     /// The stage of a program that is mutated [default: the last]
     #[arg(long, value_name = "STAGE", value_parser = stages())]
-    in_stage: Option<String>,
+    in_stage: Option<Stage>,
     /// List the kinds of mutation
     #[arg(long, exclusive = true)]
     list: bool,
@@ -48,7 +48,7 @@ pub struct Mutate {
 }
 
 #[derive(Args)]
-#[command(args_override_self = true, override_usage = "shaderlens replay [OPTIONS] <FILE>... <RECIPE>")]
+#[command(override_usage = "shaderlens replay [OPTIONS] <FILE>... <RECIPE>")]
 #[command(mut_arg("files", |files| files.help("The stages of one program and then the recipe, or a link that holds both")))]
 pub struct Replay {
     /// Write the variant to this file, or with several shaders into this folder [default: standard output]
@@ -80,20 +80,17 @@ pub fn mutate(arguments: &Mutate) -> Result<(), Failure> {
         uniforms.retain(|earlier| earlier.name != name);
         uniforms.push(KnownUniform { name, values });
     }
-    let is_named = |stage: &Stage| {
-        [stage.name(), stage.description()].map(Some).contains(&arguments.in_stage.as_deref())
-    };
     let mutating = Mutating {
         seed: arguments.seed,
         steps: arguments.steps as usize,
-        stage: Stage::ALL.iter().copied().find(is_named),
+        stage: arguments.in_stage,
         options: shaderlens_mutate::Options { uniforms, skipped: arguments.without.clone() },
     };
     let input = Input::read_keeping_binaries(&arguments.source)?;
-    let recipe = Recipe::Made(mutating, arguments.recipe.as_deref());
-    let made = write_variant(input, &arguments.target, arguments.output.as_deref(), recipe)?;
+    let (output, recipe) = (arguments.output.as_deref(), arguments.recipe.as_deref());
+    let made = write_variant(input, &arguments.target, output, Some(mutating), recipe)?;
     if let Some(Replayed { records, .. }) = made.filter(|made| made.records < arguments.steps as usize) {
-        crate::report::warning(&format!("only {records} mutations could be made"));
+        report::warning(&format!("only {records} mutations could be made"));
     }
     Ok(())
 }
@@ -106,8 +103,7 @@ pub fn replay(mut arguments: Replay) -> Result<(), Failure> {
     if input.link.program.options.recipe.is_none() {
         return Err(Failure::Call("RECIPE is missing: name it after the shader".into()));
     }
-    let replayed =
-        write_variant(input, &arguments.target, arguments.output.as_deref(), Recipe::Read(path.as_deref()))?;
+    let replayed = write_variant(input, &arguments.target, arguments.output.as_deref(), None, None)?;
     if let Some(Replayed { records, skipped, .. }) = replayed {
         terminal::say(&format!(
             "applied {} of {records} records, and skipped {skipped}\n",
@@ -117,23 +113,23 @@ pub fn replay(mut arguments: Replay) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Where the recipe comes from, and its file.
-enum Recipe<'a> {
-    Made(Mutating, Option<&'a Path>),
-    Read(Option<&'a Path>),
+/// The format that the extension of `path` stands for, in any letter case.
+fn format_of(path: &Path) -> Option<Format> {
+    let extension = path.extension().filter(|_| !path.is_dir())?;
+    Format::ALL.iter().copied().find(|format| extension.eq_ignore_ascii_case(format.extension()))
 }
 
+/// Writes the variant that `mutating` makes, or else that of the input's recipe, and the recipe to `recipe`.
 fn write_variant(
     mut input: Input,
     target: &Target,
     output: Option<&Path>,
-    recipe: Recipe<'_>,
+    mutating: Option<Mutating>,
+    recipe: Option<&Path>,
 ) -> Result<Option<Replayed>, Failure> {
     let options = &mut input.link.program.options;
-    match output.and_then(Path::extension).and_then(|extension| extension.to_str()) {
-        Some("spv") => options.to = Some(Format::Spirv.name().into()),
-        Some("spvasm") => options.to = Some(Format::SpirvAsm.name().into()),
-        _ => {}
+    if let Some(format) = output.and_then(format_of) {
+        options.to = Some(format.name().into());
     }
     target.apply(options);
     let mut request = input.request()?;
@@ -144,21 +140,15 @@ fn write_variant(
         ));
     }
     warn_of_idle_flags(target, format);
-    let destination = Destination::new(output, &request, format)?;
-    let (written, read) = match recipe {
-        Recipe::Made(mutating, path) => {
-            request.options.mutating = Some(mutating);
-            (path, None)
-        }
-        Recipe::Read(path) => (None, path),
-    };
+    let destination = stages::destination(output, &request, format)?;
+    request.options.mutating = mutating;
     let compilation = compile_with(&request, input.host())?;
     report_diagnostics(&compilation)?;
     let replayed = compilation.shaders.iter().find_map(|shader| shader.replayed.clone());
-    let beside = written
-        .zip(replayed.as_ref())
-        .map(|(path, replayed)| (path.to_owned(), replayed.recipe.as_bytes().to_vec()));
-    let inputs = input_paths(&input, &compilation, read);
-    destination.write(&request, &compilation.shaders, format, Vec::from_iter(beside), &inputs)?;
+    let mut files = stages::files(destination, &request, &compilation.shaders, format);
+    if let Some((path, replayed)) = recipe.zip(replayed.as_ref()) {
+        files.push((Destination::of_one(Some(path)).path().to_owned(), replayed.recipe.as_bytes().to_vec()));
+    }
+    output::write(destination.folder(), &files, &input.paths(&compilation.sources))?;
     Ok(replayed)
 }

@@ -1,11 +1,18 @@
 //! Writes results so that a failure leaves what was there as it was.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use crate::failure::Failure;
 use crate::{report, terminal};
+
+/// The path that stands for standard output.
+pub const STANDARD_OUTPUT: &str = "-";
+
+/// The symbolic links in a row that are followed. Linux follows as many.
+const MOST_LINKS: usize = 40;
 
 /// Writes to standard output. A reader that has stopped reading, such as `head`, is no failure.
 pub fn print(bytes: &[u8]) -> Result<(), Failure> {
@@ -25,37 +32,79 @@ fn unless_closed(result: io::Result<()>) -> io::Result<()> {
     result.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
+fn failure(path: &Path, error: io::Error) -> Failure {
+    Failure::Call(format!("cannot write `{}`: {}", path.display(), report::describe(&error)))
+}
+
+/// Whether `path` stands for a descriptor that is open, even if that leads to an ordinary file.
+fn is_descriptor(path: &Path) -> bool {
+    path.as_os_str() == STANDARD_OUTPUT || path.starts_with("/dev/fd") || path.starts_with("/proc")
+}
+
+/// Where the symbolic link at `path` leads, whether or not a file is there yet, or else `path`.
+fn followed(path: &Path) -> PathBuf {
+    let target = |link: &PathBuf| {
+        Some(link.parent().filter(|_| !is_descriptor(link))?.join(fs::read_link(link).ok()?))
+    };
+    std::iter::successors(Some(path.to_owned()), target).take(MOST_LINKS).last().unwrap_or_default()
+}
+
 /// Whether `path` is a device, a pipe or an open descriptor, which is written to and never replaced.
 pub fn is_stream(path: &Path) -> bool {
-    path.starts_with("/dev/fd")
+    is_descriptor(&followed(path))
         || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+}
+
+/// The one name of the file at `path`, which need not exist yet.
+fn identity(path: &Path) -> PathBuf {
+    let path = followed(path);
+    let in_its_folder = || {
+        let folder = std::path::absolute(&path).ok()?.parent()?.canonicalize().ok()?;
+        Some(folder.join(path.file_name()?))
+    };
+    path.canonicalize().ok().or_else(in_its_folder).unwrap_or(path)
+}
+
+/// Refuses outputs that would replace one of `inputs`, or one another.
+pub fn refuse_clashes(files: &[(PathBuf, Vec<u8>)], inputs: &[PathBuf]) -> Result<(), Failure> {
+    let inputs = BTreeSet::from_iter(inputs.iter().flat_map(|input| input.canonicalize()));
+    let mut taken = BTreeSet::new();
+    for (path, _) in files {
+        let place = identity(path);
+        if inputs.contains(&place) && !is_stream(path) {
+            return Err(failure(path, io::Error::other("it is one of the inputs")));
+        } else if !taken.insert(place) && (!is_stream(path) || path.as_os_str() == STANDARD_OUTPUT) {
+            return Err(failure(path, io::Error::other("two outputs have that name; rename one")));
+        }
+    }
+    Ok(())
+}
+
+/// Makes a folder, with those above it.
+pub fn make_folder(folder: &Path) -> Result<(), Failure> {
+    fs::create_dir_all(folder).map_err(|error| failure(folder, error))
 }
 
 /// Writes every file beside its place, and moves them there only once all are whole. `folder` is made if it is
 /// missing. None of `inputs` is ever replaced.
-pub fn write(folder: Option<&Path>, files: &[(PathBuf, Vec<u8>)], inputs: &[&Path]) -> Result<(), Failure> {
-    let failure = |path: &Path, error: io::Error| {
-        Failure::Call(format!("cannot write `{}`: {}", path.display(), report::describe(&error)))
-    };
-    for (index, (path, _)) in files.iter().enumerate() {
-        if files[..index].iter().any(|(other, _)| other == path) {
-            return Err(failure(path, io::Error::other("two outputs have that name; rename one")));
-        }
-    }
-    if let Some(folder) = folder {
-        fs::create_dir_all(folder).map_err(|error| failure(folder, error))?;
-    }
+pub fn write(folder: Option<&Path>, files: &[(PathBuf, Vec<u8>)], inputs: &[PathBuf]) -> Result<(), Failure> {
+    folder.map_or(Ok(()), make_folder)?;
+    refuse_clashes(files, inputs)?;
+    let (streams, files): (Vec<_>, Vec<_>) = files.iter().partition(|(path, _)| is_stream(path));
     let mut drafts = Vec::with_capacity(files.len());
-    for (index, (path, bytes)) in files.iter().enumerate() {
-        if is_stream(path) {
-            let result =
-                File::options().append(true).open(path).and_then(|mut stream| stream.write_all(bytes));
-            unless_closed(result).map_err(|error| failure(path, error))?;
-        } else {
-            drafts.push(Draft::new(path, index, bytes, inputs).map_err(|error| failure(path, error))?);
-        }
+    for (index, (path, bytes)) in files.into_iter().enumerate() {
+        drafts.push(Draft::new(path, index, bytes).map_err(|error| failure(path, error))?);
     }
+    streams.into_iter().try_for_each(|(path, bytes)| send(path, bytes))?;
     drafts.iter_mut().try_for_each(|draft| draft.commit().map_err(|error| failure(&draft.place, error)))
+}
+
+fn send(stream: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    if stream.as_os_str() == STANDARD_OUTPUT {
+        return print(bytes);
+    }
+    let result = File::options().append(true).open(stream).and_then(|mut file| file.write_all(bytes));
+    unless_closed(result).map_err(|error| failure(stream, error))
 }
 
 /// A file's new contents under a temporary name, which is removed unless it is committed.
@@ -65,19 +114,17 @@ struct Draft {
 }
 
 impl Draft {
-    fn new(path: &Path, index: usize, bytes: &[u8], inputs: &[&Path]) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
-        // A symbolic link stays one, and the file behind it is replaced.
-        let place = if existing.is_some() { fs::canonicalize(path)? } else { path.to_owned() };
-        if let Some(existing) = &existing {
-            if existing.is_dir() {
-                return Err(ErrorKind::IsADirectory.into());
-            } else if existing.permissions().readonly() {
+    fn new(path: &Path, index: usize, bytes: &[u8]) -> io::Result<Self> {
+        let existing = match fs::metadata(path) {
+            Ok(existing) if existing.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+            Ok(existing) if existing.permissions().readonly() => {
                 return Err(io::Error::other("it is read-only"));
-            } else if inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == place)) {
-                return Err(io::Error::other("it is one of the inputs"));
             }
-        }
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            other => Some(other?),
+        };
+        // A symbolic link stays one, and the file behind it is replaced.
+        let place = followed(path);
         let temporary = place.with_file_name(format!(".shaderlens-{}-{index}.tmp", std::process::id()));
         let mut file = File::create_new(&temporary)?;
         let draft = Self { temporary: Some(temporary), place };

@@ -3,7 +3,7 @@
 use std::path;
 
 use shaderlens_driver::{Compilation, Format, VERSION, compile, compile_with, included_path};
-use shaderlens_share::{File, Program, encode};
+use shaderlens_share::{File, Program, url};
 
 use crate::arguments::Share;
 use crate::failure::Failure;
@@ -24,8 +24,7 @@ pub fn share(arguments: &Share) -> Result<(), Failure> {
         compilation = make_portable(program, &compilation)?;
     }
     (input.link.compiler, input.link.hash) = (Some(VERSION.into()), compilation.output_hash());
-    let site = arguments.base_url.split('#').next().unwrap_or_default();
-    output::print(format!("{site}#{}\n", encode(&input.link)?).as_bytes())
+    output::print((url(&arguments.base_url, &input.link)? + "\n").as_bytes())
 }
 
 /// Adds the files that `local` included, takes this machine's folders out of the names, and compiles the result.

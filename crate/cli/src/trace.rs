@@ -14,7 +14,7 @@ pub fn show(request: &Request, compilation: &Compilation) {
     let style = |style: Style| if has_colour { style } else { Style::new() };
     let bold = style(Style::new().bold());
     for shader in &compilation.shaders {
-        let name = crate::compile::stage_name(request, shader);
+        let name = crate::stages::stage_name(request, shader);
         let name = shortened(&name);
         for (index, step) in shader.steps.iter().enumerate() {
             let mut text =

@@ -8,12 +8,10 @@ use std::time::Duration;
 use clap::Args;
 use shaderlens_base::limits;
 
-use crate::arguments::{SITE, Target};
+use crate::arguments::{SITE, Target, seconds};
 use crate::generate::ProgramFlags;
-use crate::reduce::seconds;
 
 #[derive(Args)]
-#[command(args_override_self = true)]
 #[command(after_help = "Exit status: 0 nothing was found, 1 something was, 2 the call is at fault.")]
 pub struct Fuzz {
     /// The seeds from A up to B, without B

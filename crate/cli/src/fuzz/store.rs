@@ -21,6 +21,8 @@ const LONGEST: usize = 60;
 
 pub struct Store {
     pub folder: PathBuf,
+    /// Whether this run makes that folder.
+    is_new: bool,
     /// What tells this campaign's files from those of one with other settings.
     tag: String,
     ledger: PathBuf,
@@ -55,6 +57,7 @@ impl Store {
             earlier.filter(|it| !it.is_finished() && it.settings == settings && it.seeds == *seeds);
         let store = Self {
             folder: folder.clone(),
+            is_new: !folder.exists(),
             tag,
             ledger: path,
             site: base_url.clone(),
@@ -66,7 +69,10 @@ impl Store {
     /// A finished campaign that has found nothing leaves nothing.
     pub fn write(&self, ledger: &Ledger) -> Result<(), Failure> {
         if ledger.is_finished() && ledger.groups.is_empty() {
-            let _ = fs::remove_file(&self.ledger).and_then(|()| fs::remove_dir(&self.folder));
+            let _ = fs::remove_file(&self.ledger);
+            if self.is_new {
+                let _ = fs::remove_dir(&self.folder);
+            }
             return Ok(());
         }
         let json = serde_json::to_vec_pretty(ledger).map_err(|error| Failure::Call(error.to_string()))?;

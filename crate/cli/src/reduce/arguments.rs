@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args};
 
-use crate::arguments::{Source, Target};
+use crate::arguments::{Source, Target, seconds};
 
 #[derive(Args)]
-#[command(args_override_self = true, group = ArgGroup::new("the test").required(true))]
+#[command(group = ArgGroup::new("the test").required(true))]
 pub struct Reduce {
     /// The test: this shell command exits with status 0, where {} is the candidate's path
     #[arg(long, value_name = "'COMMAND {}'", group = "the test")]
@@ -54,9 +54,4 @@ pub struct Reduce {
     /// Shrink this recipe of mutations, or a link's, and leave the shader as it is; {} is then the variant
     #[arg(long, value_name = "JSON")]
     pub recipe: Option<PathBuf>,
-}
-
-pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("it takes a number of seconds above zero")
 }

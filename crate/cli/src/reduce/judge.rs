@@ -135,7 +135,7 @@ fn pass_test(name: &str, request: &mut Request, given: Option<&Inputs>) -> Resul
         Failure::Call(format!("there is no pass `{name}`; {advice}"))
     })?;
     request.options.format = request.options.format.or(pass.targets.formats().next());
-    let traced = compile_with(request, Host { trace: Some(&|| Duration::ZERO), ..Host::default() })?;
+    let traced = compile_with(request, Host::untimed())?;
     let runs = traced.shaders.iter().flat_map(|shader| &shader.steps).any(|step| step.kind.name() == name);
     if !runs && request.options.pipeline.is_none() {
         request.options.passes.push(name.into());

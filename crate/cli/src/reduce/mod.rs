@@ -1,20 +1,21 @@
-//! `reduce`: drives the reducer with a test, shows how far it is, and saves each step.
+//! `reduce`: drives the reducer with a test, and saves each step.
 
 mod arguments;
 mod judge;
+mod progress;
 mod recipe;
 mod save;
 
-use std::io::{self, IsTerminal};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
 
 use shaderlens_driver::{File, Options, Request, Role, SourceLanguage, compile_with};
 use shaderlens_interpret::Inputs;
-use shaderlens_reduce::{Candidate, Reducer, Settings, Stop, Test};
+use shaderlens_reduce::{Reducer, Settings, Stop, Test};
 use shaderlens_share::Preview;
 
-pub use arguments::{Reduce, seconds};
+pub use arguments::Reduce;
 use judge::{Judge, Verdict};
+use progress::{Progress, size};
 use save::Saver;
 
 use crate::failure::Failure;
@@ -24,10 +25,6 @@ use crate::{interrupt, report, terminal};
 /// The picture on which undefined behaviour is looked for.
 const SIZE: [u32; 2] = [24, 16];
 
-/// How often progress is shown on a terminal, and how often in a log.
-const REDRAW: Duration = Duration::from_millis(100);
-const LOG: Duration = Duration::from_secs(10);
-
 /// The names that are listed when some could not be stripped.
 const SHOWN_WORDS: usize = 20;
 
@@ -35,10 +32,10 @@ pub fn reduce(arguments: &Reduce) -> Result<(), Failure> {
     let mut input = Input::read_keeping_binaries(&arguments.source)?;
     arguments.target.apply(&mut input.link.program.options);
     input.read_recipe(arguments.recipe.as_deref())?;
-    let mut request = whole_request(&input)?;
+    let (mut request, read) = whole_request(&input)?;
     let inputs = inputs(&input.link.preview);
     if request.options.recipe.is_some() {
-        return recipe::shrink_recipe(arguments, request, &inputs, input.is_link);
+        return recipe::shrink_recipe(arguments, request, &inputs, read);
     }
     let mut judge = Judge::new(arguments, &mut request, &inputs)?;
     let is_about_results = matches!(judge, Judge::Command(_) | Judge::BuiltIn(Test::PassChanges(_), _));
@@ -52,7 +49,7 @@ pub fn reduce(arguments: &Reduce) -> Result<(), Failure> {
     };
     let mut reducer = Reducer::new(request, settings);
     let original = reducer.best().clone();
-    let mut saver = Saver::new(arguments.output.as_deref(), &original, input.is_link)?;
+    let mut saver = Saver::new(arguments.output.as_deref(), &original, read)?;
     interrupt::watch();
     let mut progress = Progress::new();
     let ending = drive(&mut reducer, &mut judge, &mut saver, &mut progress, arguments);
@@ -113,8 +110,9 @@ fn drive(
     }
 }
 
-/// The program with the files that it includes, and with a name for standard input that a command can go by.
-fn whole_request(input: &Input) -> Result<Request, Failure> {
+/// The program with the files that it includes, and with a name for standard input that a command can go by; and
+/// the paths that were read for it.
+fn whole_request(input: &Input) -> Result<(Request, Vec<PathBuf>), Failure> {
     let mut request = input.request()?;
     let included = std::cell::RefCell::new(Vec::new());
     let read = |path: &str| {
@@ -145,7 +143,7 @@ fn whole_request(input: &Input) -> Result<Request, Failure> {
             request.files.push(file);
         }
     }
-    Ok(request)
+    Ok((request, input.paths(&compilation.sources)))
 }
 
 /// What `run` would give the program, with a link's values, on a small picture.
@@ -154,49 +152,10 @@ fn inputs(preview: &Preview) -> Inputs {
     Inputs { size: SIZE, time: preview.time, values, ..Inputs::default() }
 }
 
-fn size(program: &Candidate) -> String {
-    match program.lines() {
-        0 => format!("{} bytes", program.bytes()),
-        1 => format!("1 line ({} bytes)", program.bytes()),
-        lines => format!("{lines} lines ({} bytes)", program.bytes()),
-    }
-}
-
 fn warn_of_private_words(words: &[String]) {
     let shown: Vec<_> = words.iter().take(SHOWN_WORDS).map(|word| format!("`{word}`")).collect();
     if !shown.is_empty() {
         let rest = if words.len() > shown.len() { " and more" } else { "" };
         report::warning(&format!("these could not be stripped: {}{rest}", shown.join(", ")));
-    }
-}
-
-/// A line on standard error that says how far the reduction is.
-struct Progress {
-    start: Instant,
-    shown: Instant,
-    is_terminal: bool,
-    has_held: bool,
-    has_improved: bool,
-}
-
-impl Progress {
-    fn new() -> Self {
-        let (start, is_terminal) = (Instant::now(), io::stderr().is_terminal());
-        Self { start, shown: start, is_terminal, has_held: false, has_improved: false }
-    }
-
-    fn show(&mut self, reducer: &Reducer) {
-        if self.shown.elapsed() >= if self.is_terminal { REDRAW } else { LOG } {
-            self.clear();
-            self.shown = Instant::now();
-            let (size, end) = (size(reducer.best()), if self.is_terminal { "" } else { "\n" });
-            terminal::say(&format!("{size} after {} tests: {}{end}", reducer.tests(), reducer.activity()));
-        }
-    }
-
-    fn clear(&self) {
-        if self.is_terminal && self.shown != self.start {
-            terminal::say("\r\x1b[K");
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! `reduce --recipe`: drops records from a recipe for as long as the test holds for its variant.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use shaderlens_driver::{File, Format, Request, compile};
@@ -10,15 +10,16 @@ use shaderlens_reduce::{Candidate, Stop};
 
 use super::Reduce;
 use super::judge::{Judge, Verdict};
-use crate::compile::{bytes, file_name, report_diagnostics, stage_name};
+use crate::compile::report_diagnostics;
+use crate::destination::Destination;
 use crate::failure::Failure;
-use crate::{interrupt, output, terminal};
+use crate::{interrupt, stages, terminal};
 
 pub fn shrink_recipe(
     arguments: &Reduce,
     mut request: Request,
     inputs: &Inputs,
-    is_link: bool,
+    read: Vec<PathBuf>,
 ) -> Result<(), Failure> {
     let text = request.options.recipe.clone().unwrap_or_default();
     let recipe = Recipe::from_json(&text).map_err(|error| Failure::Input(error.0))?;
@@ -28,7 +29,7 @@ pub fn shrink_recipe(
         report_diagnostics(&compile(&request)?)?;
     }
     let mut shrinker =
-        Shrinker { arguments, request, judge, is_link, start: Instant::now(), tests: 0, stop: None };
+        Shrinker { arguments, request, judge, read, start: Instant::now(), tests: 0, stop: None };
     interrupt::watch();
     let verdict = shrinker.verdict(&recipe)?;
     if !verdict.as_ref().is_some_and(|verdict| verdict.holds) {
@@ -56,7 +57,8 @@ struct Shrinker<'a> {
     arguments: &'a Reduce,
     request: Request,
     judge: Judge,
-    is_link: bool,
+    /// The files that must never be replaced.
+    read: Vec<PathBuf>,
     start: Instant,
     tests: u32,
     /// Why it stopped early.
@@ -95,7 +97,9 @@ impl Shrinker<'_> {
             if compilation.has_errors() {
                 return Ok(None);
             }
-            let file = |shader| File::spirv(file_name(&stage_name(&request, shader), format), bytes(shader));
+            let file = |shader| {
+                File::spirv(stages::file_name(&request, shader, format), shader.output().unwrap_or_default())
+            };
             request.files = compilation.shaders.iter().map(file).collect();
         }
         Ok(self.judge.test(&[&Candidate::from(request)])?.pop())
@@ -103,15 +107,9 @@ impl Shrinker<'_> {
 
     /// A stream can be written only once, so it gets only the last.
     fn save(&self, recipe: &Recipe, is_last: bool) -> Result<(), Failure> {
-        let path = self.arguments.output.as_deref().filter(|path| path.as_os_str() != "-");
-        let sources = self.request.files.iter().filter(|_| !self.is_link).map(|file| Path::new(&file.name));
-        let inputs = Vec::from_iter(sources.chain(self.arguments.recipe.as_deref()));
-        match path {
-            Some(path) if is_last || !output::is_stream(path) => {
-                output::write(None, &[(path.to_owned(), recipe.to_json().into_bytes())], &inputs)
-            }
-            None if is_last => output::print(recipe.to_json().as_bytes()),
-            _ => Ok(()),
+        match Destination::of_one(self.arguments.output.as_deref()) {
+            Destination::Stream(_) if !is_last => Ok(()),
+            destination => destination.write(recipe.to_json().into_bytes(), &self.read),
         }
     }
 }

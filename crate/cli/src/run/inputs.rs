@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use shaderlens_run::{Filter, Inputs, Job, Wrap, find_texture, set_numbers, texture_from_png};
 use shaderlens_share::Preview;
 
-use crate::arguments::Run;
+use super::Run;
 use crate::failure::Failure;
 use crate::report;
 

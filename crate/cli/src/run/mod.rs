@@ -1,27 +1,25 @@
 //! `run`: compiles a program, interprets it on all cores, and writes its picture or its buffers.
 
+mod arguments;
 mod inputs;
+mod threads;
 
 use std::fmt::Write as _;
-use std::io::{self, IsTerminal};
-use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::thread;
+use std::path::PathBuf;
 
 use shaderlens_base::{Diagnostics, Stage};
 use shaderlens_driver::{Compilation, Format};
 use shaderlens_run::{
-    Arithmetic, Error, ErrorKind, Inputs, Invocation, Job, Outcome, Runnable, Settings, json, warnings,
+    Arithmetic, Error, ErrorKind, Inputs, Invocation, Outcome, Runnable, Settings, json, warnings,
 };
 
-use crate::arguments::Run;
+pub use self::arguments::Run;
+use self::threads::run_on_threads;
 use crate::compile::report_diagnostics;
+use crate::destination::Destination;
 use crate::failure::Failure;
 use crate::input::Input;
-use crate::{output, report};
-
-/// How many shares of a picture each thread takes on average. Rows differ in cost, so one each would be uneven.
-const SHARES: u32 = 8;
+use crate::report;
 
 pub fn run(arguments: &Run) -> Result<(), Failure> {
     let mut input = Input::read(&arguments.source)?;
@@ -56,13 +54,13 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     let job = program.job(&inputs, &settings).map_err(|error| refuse(compilation, error))?;
     let result = || run_on_threads(&job, arguments.threads).map_err(|error| refuse(compilation, error));
 
-    let path = arguments.output.as_deref().filter(|path| !matches!(path.to_str(), Some("-" | "/dev/stdout")));
+    let destination = Destination::of_one(arguments.output.as_deref());
     let is_json =
-        arguments.json || path.and_then(Path::extension).is_some_and(|it| it.eq_ignore_ascii_case("json"));
+        arguments.json || destination.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
     let bytes = if arguments.inputs {
         json::interface(job.interface()).into_bytes()
     } else if stage == Stage::Fragment && !is_json && settings.watch.is_none() {
-        if path.is_none() && io::stdout().is_terminal() {
+        if destination.is_terminal() {
             return Err(Failure::Call(
                 "a picture is binary: name a file with `-o`, or read it with `--json`".into(),
             ));
@@ -74,10 +72,9 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
         if settings.watch.is_some() { observations(compilation, &outcome) } else { json::outcome(&outcome) }
             .into_bytes()
     };
-    let Some(path) = path else { return output::print(&bytes) };
-    let shaders = source.sources.files().filter(|_| !input.is_link).map(|(_, file)| Path::new(&file.name));
-    let read: Vec<_> = shaders.chain(arguments.textures.iter().map(|(_, file)| Path::new(file))).collect();
-    output::write(None, &[(path.to_owned(), bytes)], &read)
+    let mut read = input.paths(&source.sources);
+    read.extend(arguments.textures.iter().map(|(_, file)| PathBuf::from(file)));
+    destination.write(bytes, &read)
 }
 
 fn refuse(compilation: &Compilation, error: Error) -> Failure {
@@ -99,43 +96,6 @@ fn invocation(stage: Stage, [x, y, z]: [u32; 3]) -> Invocation {
         Stage::Compute => Invocation::Compute([x, y, z]),
         _ => Invocation::Vertex(x),
     }
-}
-
-/// The same outcome as one thread gives, as the shares are joined in order.
-fn run_on_threads(job: &Job, threads: Option<u32>) -> Result<Outcome, Error> {
-    let cores = || thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
-    let (parts, next) = (job.parts(), AtomicU32::new(0));
-    let threads = threads.unwrap_or_else(cores).min(parts);
-    if threads <= 1 {
-        return job.run();
-    }
-    let size = parts.div_ceil(threads * SHARES);
-    let work = || {
-        let mut done = Vec::new();
-        while let Some(first) = Some(next.fetch_add(size, Ordering::Relaxed)).filter(|&first| first < parts) {
-            let outcome = job.run_parts(first..parts.min(first + size));
-            if outcome.is_err() {
-                next.store(parts, Ordering::Relaxed);
-            }
-            done.push((first, outcome));
-        }
-        done
-    };
-    let mut shares = thread::scope(|scope| {
-        // Whatever threads the system refuses, this one is left to do the work.
-        let others: Vec<_> =
-            (1..threads).flat_map(|_| thread::Builder::new().spawn_scoped(scope, work)).collect();
-        let mut shares = work();
-        for other in others {
-            shares.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        shares
-    });
-    shares.sort_by_key(|(first, _)| *first);
-    let mut outcomes = shares.into_iter().map(|(_, outcome)| outcome);
-    let mut whole = outcomes.next().transpose()?.unwrap_or_default();
-    outcomes.try_for_each(|share| share.map(|share| whole.append(share)))?;
-    Ok(whole)
 }
 
 fn report_findings(compilation: &Compilation, outcome: Outcome) -> Outcome {

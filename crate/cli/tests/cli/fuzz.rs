@@ -30,6 +30,9 @@ fn a_link_brings_a_pair_its_inputs() {
     let written = folder.run("gen --seed 3 --kind pair -o pair");
     assert!(written.status == 0 && written.stderr.contains("--link"));
     assert_eq!(folder.list("pair"), ["generated.frag", "generated.vert"]);
+    assert!(folder.run("gen --seed 3 --kind pair -o /dev/stdout").stdout.starts_with(b"// generated.vert\n"));
+    folder.run("gen --seed 3 --self-contained -o lone/").bytes();
+    assert_eq!(folder.list("lone"), ["generated.frag"]);
 }
 
 #[test]
@@ -37,9 +40,18 @@ fn a_campaign_that_finds_nothing_leaves_nothing() {
     let folder = Folder::new();
     assert!(folder.run("fuzz --seeds 5..9 -O --size 4").text().starts_with("4 programs: 4 agreed"));
     assert!(!folder.path("findings").exists());
+    std::fs::create_dir(folder.path("mine")).unwrap();
+    folder.run("fuzz --seeds 0..1 --size 1 -o mine").text();
+    assert!(folder.list("mine").is_empty());
     folder.run("fuzz --seeds 9..5").fails(2, "a larger one");
     folder.run("fuzz --seeds 0..1 --passes nothing").fails(2, "nothing");
     assert_eq!(against(&folder, "fuzz --seeds 0..1", "./missing {}").0, 2);
+}
+
+#[test]
+fn programs_whose_blocks_are_repacked_are_not_skipped() {
+    let line = "fuzz --seeds 0..6 --to wgsl --kind fragment --size 4 --features uniforms,arrays,matrices";
+    assert!(Folder::new().run(line).text().starts_with("6 programs: 6 agreed"));
 }
 
 #[test]

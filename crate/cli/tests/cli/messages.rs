@@ -12,6 +12,18 @@ fn a_diagnostic_shows_its_line_notes_and_fix() {
 }
 
 #[test]
+fn each_commands_help_starts_with_its_summary() {
+    let folder = Folder::new();
+    let help = folder.run("--help").text();
+    let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let commands = Vec::from_iter(listed.map_while(|line| line.trim().split_once(' ')));
+    assert!(commands.len() > 10, "{help}");
+    for (name, summary) in commands.into_iter().filter(|&(name, _)| name != "help") {
+        assert_eq!(folder.run(&format!("{name} -h")).text().lines().next(), Some(summary.trim()));
+    }
+}
+
+#[test]
 fn a_long_line_is_shown_only_around_the_fault() {
     let source =
         format!("void main() {{ float x = 1.0{} @ {}; }}", " + 1.0".repeat(9000), "+ 2.0 ".repeat(9000));

@@ -38,6 +38,13 @@ fn replay_gives_what_mutate_gave() {
 }
 
 #[test]
+fn the_extension_gives_the_format_and_a_recipe_can_be_printed() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("mutate a.frag --steps 3 -o v.GLSL --recipe -").json()["format"], 1);
+    assert!(folder.read("v.GLSL").starts_with(b"#version 300 es"));
+}
+
+#[test]
 fn a_variant_draws_the_same_picture() {
     let folder = mutated();
     let picture = folder.run("run m.frag --size 6x6 --uniform known=0,1").bytes();

@@ -61,6 +61,55 @@ fn a_failure_leaves_every_file_as_it_was() {
     assert_eq!(folder.read("a.frag"), FRAGMENT.as_bytes());
 }
 
+#[test]
+fn no_command_replaces_what_it_read() {
+    let folder = Folder::new();
+    folder.write("link", folder.run("share a.frag").text());
+    folder.run("mutate a.frag --steps 2 -o a.spv --recipe a.json").bytes();
+    for (line, input) in [
+        ("compile link", "link"),
+        ("run link --size 1x1", "link"),
+        ("mutate link --steps 1", "link"),
+        ("reduce link --output-contains OpStore", "link"),
+        ("compile a.spv --to spirv", "a.spv"),
+        ("run a.frag --size 1x1 --recipe a.json", "a.json"),
+        ("reduce a.frag --recipe a.json --to spirv --output-contains OpStore", "a.json"),
+    ] {
+        let before = folder.read(input);
+        folder.run(&format!("{line} -o ./{input}")).fails(2, "one of the inputs");
+        assert_eq!(folder.read(input), before, "{line}");
+    }
+    folder.run("mutate a.frag --steps 1 -o new --recipe ./new").fails(2, "two outputs have that name");
+    folder.run("mutate a.frag --steps 1 --recipe -").fails(2, "two outputs have that name");
+}
+
+/// Other systems take only names that are text.
+#[cfg(target_os = "linux")]
+#[test]
+fn an_input_is_known_under_a_name_that_is_no_text() {
+    let name = <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(b"caf\xe9.frag");
+    let folder = Folder::new();
+    std::fs::write(folder.path("").join(name), FRAGMENT).unwrap();
+    let output = folder.command("compile --to spirv -o").args([name, name]).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_log_behind_a_descriptor_keeps_what_it_had() {
+    let folder = Folder::new();
+    let log = std::fs::File::options().append(true).open(folder.write("log", "earlier\n").path("log"));
+    assert!(
+        folder
+            .command("compile a.frag --to glsl -o /dev/stderr")
+            .stderr(log.unwrap())
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert!(folder.read("log").starts_with(b"earlier\n#version 300 es"));
+}
+
 #[cfg(unix)]
 #[test]
 fn devices_and_symbolic_links_are_written_through() {
@@ -72,6 +121,9 @@ fn devices_and_symbolic_links_are_written_through() {
     std::os::unix::fs::symlink("real", folder.write("real", "old").path("alias")).unwrap();
     folder.run("compile a.frag --to glsl -o alias").text();
     assert!(folder.path("alias").is_symlink());
+    assert_eq!(folder.read("real"), expected);
+    std::fs::remove_file(folder.path("real")).unwrap();
+    folder.run("compile a.frag --to glsl -o alias").text();
     assert_eq!(folder.read("real"), expected);
 }
 

@@ -1,19 +1,19 @@
 //! Runs a user's shell command on files in a temporary folder.
-//!
-//! The command's text never holds a file's name. Each `{}` becomes a reference to an environment variable, quoted to
-//! suit its place, so the shell takes the name as data.
+
+mod layout;
+mod script;
 
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use shaderlens_driver::included_path;
-
+pub use self::layout::relative_paths;
+use self::script::{OUTPUT_VARIABLE, Script, plain, variable};
 use crate::failure::Failure;
 use crate::{interrupt, report};
 
@@ -26,25 +26,9 @@ const MESSAGE_BYTES: usize = 64 << 10;
 
 /// A command in which `{}` stands for the shaders' paths, and `{out}` for a path that it may write.
 pub struct UserCommand {
-    pieces: Vec<Piece>,
-    /// Whether a `{}` is in quoted text that another program may read as a script. Quoting cannot reach in there,
-    /// so the files get names that mean nothing in any language.
-    is_nested: bool,
+    script: Script,
     /// The time after which a run is ended.
     pub timeout: Duration,
-}
-
-enum Piece {
-    Text(char),
-    Shaders(Quoting),
-    Output(Quoting),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Quoting {
-    Bare,
-    Single,
-    Double,
 }
 
 /// What a run did.
@@ -79,16 +63,16 @@ impl fmt::Display for End {
 
 impl UserCommand {
     pub fn new(text: &str, timeout: Duration) -> Result<Self, Failure> {
-        let (pieces, is_nested) = parse(text);
-        if !pieces.iter().any(|piece| matches!(piece, Piece::Shaders(_))) {
+        let script = Script::new(text);
+        if !script.has_shaders() {
             return Err(Failure::Call("the command needs `{}` where the shader's path goes".into()));
         }
-        Ok(Self { pieces, is_nested, timeout })
+        Ok(Self { script, timeout })
     }
 
     /// Whether it has an `{out}`.
     pub fn has_output(&self) -> bool {
-        self.pieces.iter().any(|piece| matches!(piece, Piece::Output(_)))
+        self.script.has_output()
     }
 
     /// Runs it in the current folder, on files of these names and contents.
@@ -103,7 +87,7 @@ impl UserCommand {
         let files = [shaders, included].concat();
         let mut command = Command::new("sh");
         for (index, (mut path, (_, bytes))) in relative_paths(&files).into_iter().zip(&files).enumerate() {
-            if self.is_nested && index < shaders.len() {
+            if self.script.is_nested && index < shaders.len() {
                 path = plain(&path);
             }
             let path = within("in")?.join(path);
@@ -112,7 +96,7 @@ impl UserCommand {
             command.envs((index < shaders.len()).then(|| (variable(index), path)));
         }
         let (stdout, stderr, out) = (within("stdout")?, within("stderr")?, within("out")?);
-        command.arg("-c").arg(self.script(shaders.len())).env(OUTPUT_VARIABLE, &out);
+        command.arg("-c").arg(self.script.text(shaders.len())).env(OUTPUT_VARIABLE, &out);
         // Files, since a pipe would stay open in whatever the command leaves running.
         command.stdin(Stdio::null()).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
         #[cfg(unix)]
@@ -125,99 +109,6 @@ impl UserCommand {
 
         Ok(Ran { end, output, product: if self.has_output() { read(&out).ok() } else { Some(stdout) } })
     }
-
-    fn script(&self, shaders: usize) -> String {
-        let mut script = String::new();
-        for piece in &self.pieces {
-            let (quoting, names) = match *piece {
-                Piece::Text(character) => {
-                    script.push(character);
-                    continue;
-                }
-                Piece::Shaders(quoting) => (quoting, (0..shaders).map(variable).collect()),
-                Piece::Output(quoting) => (quoting, vec![OUTPUT_VARIABLE.to_owned()]),
-            };
-            let references: Vec<_> = names.iter().map(|name| format!("${{{name}}}")).collect();
-            let joined =
-                references.join(if self.is_nested && quoting != Quoting::Bare { " " } else { "\" \"" });
-            script += &match quoting {
-                Quoting::Bare => format!("\"{joined}\""),
-                Quoting::Single => format!("'\"{joined}\"'"),
-                Quoting::Double => joined,
-            };
-        }
-        script
-    }
-}
-
-const OUTPUT_VARIABLE: &str = "SHADERLENS_OUT";
-
-fn variable(index: usize) -> String {
-    format!("SHADERLENS_FILE_{}", index + 1)
-}
-
-fn is_plain(character: char) -> bool {
-    character.is_ascii_alphanumeric() || matches!(character, '.' | '_' | '-' | '/' | '=')
-}
-
-fn plain(path: &Path) -> PathBuf {
-    path.to_string_lossy().replace(|character| !is_plain(character), "_").into()
-}
-
-/// Follows the shell's quotes through `text`, and tells whether a `{}` shares its quotes with more than a path.
-fn parse(text: &str) -> (Vec<Piece>, bool) {
-    // What has been opened: the character that closes it, and where it starts.
-    let mut open: Vec<(char, usize)> = Vec::new();
-    let (mut pieces, mut is_nested) = (Vec::new(), false);
-    let mut characters = text.char_indices();
-    while let Some((at, character)) = characters.next() {
-        let (closer, start) = open.last().copied().unwrap_or(('\0', 0));
-        let quoting = match closer {
-            '\'' => Quoting::Single,
-            '"' => Quoting::Double,
-            _ => Quoting::Bare,
-        };
-        if let Some(after) = text[at..].strip_prefix("{}") {
-            let beside = text[start..at].chars().chain(after.chars().take_while(|&next| next != closer));
-            is_nested |= quoting != Quoting::Bare && !beside.into_iter().all(is_plain);
-            pieces.push(Piece::Shaders(quoting));
-            characters.next();
-            continue;
-        } else if text[at..].starts_with("{out}") {
-            pieces.push(Piece::Output(quoting));
-            characters.nth(3);
-            continue;
-        }
-        pieces.push(Piece::Text(character));
-        match (character, quoting) {
-            _ if character == closer => _ = open.pop(),
-            (_, Quoting::Single) => {}
-            ('\\', _) => pieces.extend(characters.next().map(|(_, escaped)| Piece::Text(escaped))),
-            ('\'' | '"', Quoting::Bare) | ('`', _) => open.push((character, at + 1)),
-            ('(', _) if quoting == Quoting::Bare || text[..at].ends_with('$') => open.push((')', at + 1)),
-            _ => {}
-        }
-    }
-    (pieces, is_nested)
-}
-
-/// Paths for `files` that stay inside any folder, and lie to each other as their names do.
-pub fn relative_paths(files: &[(&str, &[u8])]) -> Vec<PathBuf> {
-    let names: Vec<_> = files.iter().map(|(name, _)| included_path("", name).replace(':', "_")).collect();
-    let climb = |name: &String| name.split('/').take_while(|&part| part == "..").count();
-    let below = "_/".repeat(names.iter().map(climb).max().unwrap_or(0));
-    // A name that is empty, or that only climbs, still needs a file.
-    let name_of = |name: &String| {
-        if name.split('/').all(|part| matches!(part, "" | "..")) { "shader" } else { name }.to_owned()
-    };
-    let paths = names.iter().map(|name| included_path(&below, name_of(name).trim_start_matches('/')));
-    let mut paths: Vec<_> = paths.map(PathBuf::from).collect();
-    let first = paths.first().and_then(|path| path.parent()).map(Path::to_owned).unwrap_or_default();
-    let is_common =
-        |folder: &&Path| paths.iter().all(|path| path.parent().is_some_and(|own| own.starts_with(folder)));
-    let common = first.ancestors().find(is_common).map_or(0, |folder| folder.iter().count());
-    paths.iter_mut().for_each(|path| *path = path.iter().skip(common).collect());
-    paths
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {
