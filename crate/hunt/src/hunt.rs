@@ -121,8 +121,11 @@ impl Hunt {
         }
     }
 
-    /// Ends the hunt now, with what it has found, if anything.
+    /// Ends the hunt now, unless it is over, and gives what it has found, if anything.
     pub fn halt(&mut self, reason: Stop) -> Option<Box<Finding>> {
+        if let State::Over(conclusion) = &self.state {
+            return if let Conclusion::Found(finding) = conclusion { Some(finding.clone()) } else { None };
+        }
         let finding = self.fault.clone().map(|fault| self.finding(fault, Some(reason)));
         let unfinished = || Conclusion::Skipped(reason.to_string());
         self.state = State::Over(finding.clone().map_or_else(unfinished, Conclusion::Found));

@@ -5,7 +5,7 @@
 use std::fmt::{self, Write};
 
 use shaderlens_driver::VERSION;
-use shaderlens_share::{Link, encode};
+use shaderlens_share::{Link, url};
 
 use crate::Finding;
 
@@ -46,7 +46,7 @@ impl Report {
 
     /// The address that opens the program, unless that is too large for a link.
     pub fn url(&self) -> Option<String> {
-        Some(format!("{}#{}", self.site.split('#').next()?, encode(&self.link).ok()?))
+        url(&self.site, &self.link).ok()
     }
 }
 

@@ -1,13 +1,12 @@
 //! One program's trial: it is run as it is written, and then as our compiler and the opponent leave it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
 
 use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostics, Severity};
-use shaderlens_check::Baseline;
+use shaderlens_check::{Baseline, Difference};
 use shaderlens_driver::{
-    Compilation, File, Format, Host, Options, Phase, Request, Shader, compile, compile_with,
+    Compilation, File, Format, Host, Options, Phase, Request, Shader, SourceLanguage, compile, compile_with,
 };
 use shaderlens_ir::Module;
 use shaderlens_reduce::Reference;
@@ -118,7 +117,7 @@ pub(crate) fn begin(
     let output = match request.options.format {
         Some(format) => own_output(request, &compilation, format, &baseline)
             .map_err(|trouble| blamed(trouble, request, &baseline))?,
-        None => request.files.iter().map(|file| (file.name.clone(), contents(file))).collect(),
+        None => request.files.iter().map(|file| (file.name.clone(), file.contents().to_vec())).collect(),
     };
     let question = match opponent {
         Opponent::Passes => return Ok(None),
@@ -126,10 +125,6 @@ pub(crate) fn begin(
         Opponent::Gpu => Question::Draw(Box::new(case.link(request))),
     };
     Ok(Some((Pending { request: request.clone(), baseline }, question)))
-}
-
-fn contents(file: &File) -> Vec<u8> {
-    file.binary.as_deref().unwrap_or(file.text.as_bytes()).to_vec()
 }
 
 /// The names and contents of our output, once it is seen to be valid and to compute what it should.
@@ -147,29 +142,34 @@ fn own_output(
         return Err(if is_fair { Trouble::Skip(message.into()) } else { ours(Symptom::Refusal, message) });
     }
     let file = |shader: &Shader| {
-        let extension = match format {
-            Format::Glsl => String::new(),
-            Format::Spirv => ".spv".into(),
-            Format::SpirvAsm => ".spvasm".into(),
-            _ => format!(".{}", format.name()),
-        };
-        let bytes = shader.text().map(|text| text.as_bytes().to_vec()).or_else(|| shader.spirv_bytes());
-        (format!("generated.{}{extension}", shader.language.stage), bytes.unwrap_or_default())
+        // Other compilers go by the last extension, which for GLSL must be the stage's.
+        let extension =
+            if format == Format::Glsl { String::new() } else { format!(".{}", format.extension()) };
+        (format!("generated.{}{extension}", shader.language.stage), shader.output().unwrap_or_default())
     };
     let output: Vec<_> = compilation.shaders.iter().map(file).collect();
-    let modules = match format {
+    let difference = match format {
         Format::Spirv | Format::SpirvAsm | Format::Glsl => {
-            read_back(&output).map_err(|it| ours(Symptom::InvalidOutput, it))?
+            let modules = read_back(&output).map_err(|message| ours(Symptom::InvalidOutput, message))?;
+            baseline.difference(modules).map_err(|error| Trouble::Skip(error.message))?
         }
-        // Nothing here runs the other languages, but the passes on the way to them can be checked.
-        _ => compilation.shaders.iter().filter_map(|shader| shader.module().cloned()).collect(),
+        _ => difference_on_the_way(request, compilation, baseline),
     };
-    match baseline.difference(modules) {
-        Ok(difference) => {
-            difference.map_or(Ok(output), |difference| Err(ours(Symptom::WrongResult, difference)))
-        }
-        Err(error) => Err(Trouble::Skip(error.message)),
-    }
+    difference.map_or(Ok(output), |difference| Err(ours(Symptom::WrongResult, difference)))
+}
+
+/// Nothing here runs the other languages, but the passes on the way to them can be checked. Once a block is repacked
+/// the inputs no longer fit it, which leaves the steps before that.
+fn difference_on_the_way(
+    request: &Request,
+    compilation: &Compilation,
+    baseline: &Baseline,
+) -> Option<Difference> {
+    let modules = compilation.shaders.iter().filter_map(|shader| shader.module().cloned()).collect();
+    baseline.difference(modules).unwrap_or_else(|_| {
+        let traced = compile_with(request, Host::untimed()).ok()?;
+        baseline.first_difference(&traced).map(|(.., difference)| difference)
+    })
 }
 
 /// Validates the output of any compiler, whose language its contents tell.
@@ -183,14 +183,11 @@ fn read_back(output: &[(String, Vec<u8>)]) -> Result<Vec<Module>, String> {
     let file = |(name, bytes): &(String, Vec<u8>)| {
         let (text, stem) =
             (String::from_utf8_lossy(bytes), Vec::from_iter(name.split('.').take(2)).join("."));
-        let signs = [
-            ("OpEntryPoint", ".spvasm"),
-            ("@vertex", ".wgsl"),
-            ("@fragment", ".wgsl"),
-            ("@compute", ".wgsl"),
-        ];
-        let extension =
-            signs.iter().find(|(sign, _)| text.contains(sign)).map_or("", |(_, extension)| extension);
+        let extension = match SourceLanguage::of_text(&text) {
+            SourceLanguage::Glsl => "",
+            SourceLanguage::Spirv => ".spvasm",
+            SourceLanguage::Wgsl => ".wgsl",
+        };
         File::new(stem + extension, &*text)
     };
     as_written(output.iter().map(file).collect())
@@ -204,7 +201,7 @@ fn unsound_step(message: &str) -> Option<&str> {
 /// Finds the first step at fault, by verifying and running the program after each.
 fn blamed(trouble: Trouble, request: &Request, baseline: &Baseline) -> Trouble {
     let Trouble::Fault(mut fault) = trouble else { return trouble };
-    let host = Host { trace: Some(&|| Duration::ZERO), verify: true, ..Host::default() };
+    let host = Host { verify: true, ..Host::untimed() };
     let Ok(compilation) = compile_with(request, host) else { return Trouble::Fault(fault) };
     if let Some((step, message)) =
         first_error(&compilation).and_then(|message| Some((unsound_step(message)?, message)))

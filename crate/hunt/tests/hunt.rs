@@ -93,6 +93,14 @@ fn a_halted_hunt_keeps_what_it_found() {
 }
 
 #[test]
+fn halting_a_hunt_that_is_over_changes_nothing() {
+    let mut hunt = Hunt::new(&campaign(Opponent::Passes), 0);
+    while !matches!(hunt.advance(), Progress::Done(_)) {}
+    assert!(hunt.halt(Stop::Budget).is_none());
+    assert!(matches!(hunt.advance(), Progress::Done(Conclusion::Agreed)));
+}
+
+#[test]
 fn a_pass_that_is_meant_to_change_results_is_no_finding() {
     let mut campaign = campaign(Opponent::Passes);
     campaign.options.passes = vec!["flip-y".into()];
