@@ -101,7 +101,7 @@ impl Rules {
     }
 
     /// Some hundreds of the floats in `range`.
-    pub fn made_exact(self, range: Range) -> Option<Range> {
+    fn made_exact(self, range: Range) -> Option<Range> {
         range.on_grid(self.finest(range).max(power_below(range.width() / 128.0)))
     }
 }

@@ -147,7 +147,7 @@ impl Generator {
     }
 
     /// `ty`, a longer vector, or a matrix.
-    pub fn type_around(&mut self, ty: Type) -> Type {
+    fn type_around(&mut self, ty: Type) -> Type {
         let (Type::Scalar(scalar) | Type::Vector(scalar, _)) = ty else { return ty };
         let size = self.random.between(ty.components().max(2) as u32, 4) as u8;
         match self.random.below(20) {

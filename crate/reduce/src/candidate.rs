@@ -30,12 +30,12 @@ impl Candidate {
 
     fn files(&self, is_included: bool) -> Vec<(&str, &[u8])> {
         let files = self.request.files.iter().filter(|file| is_include(file) == is_included);
-        files.map(|file| (file.name.as_str(), contents(file))).collect()
+        files.map(|file| (file.name.as_str(), file.contents())).collect()
     }
 
     /// The bytes in all its files.
     pub fn bytes(&self) -> usize {
-        self.request.files.iter().map(|file| contents(file).len()).sum()
+        self.request.files.iter().map(|file| file.contents().len()).sum()
     }
 
     /// The lines in all its files.
@@ -58,10 +58,6 @@ impl Candidate {
         }
         hasher.finish()
     }
-}
-
-fn contents(file: &File) -> &[u8] {
-    file.binary.as_deref().unwrap_or(file.text.as_bytes())
 }
 
 pub(crate) fn is_include(file: &File) -> bool {

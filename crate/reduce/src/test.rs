@@ -1,7 +1,5 @@
 //! The tests that need nothing but the compiler.
 
-use std::time::Duration;
-
 use shaderlens_check::{Baseline, Checker, Progress, Verdict, lowered};
 use shaderlens_driver::{
     Compilation, Host, PRUNE_VARYINGS, Request, Shader, StepKind, compile, compile_with,
@@ -61,8 +59,7 @@ fn first_change(compilation: &Compilation, inputs: &Inputs) -> Option<StepKind> 
 
 /// The first pass that changes a result: one called `wanted`, or else any that should not.
 fn changing_pass(request: &Request, wanted: Option<&str>, inputs: Option<&Inputs>) -> Option<&'static str> {
-    let host = Host { trace: Some(&|| Duration::ZERO), ..Host::default() };
-    let compilation = compile_with(request, host).ok()?;
+    let compilation = compile_with(request, Host::untimed()).ok()?;
     let is_wanted = |name| wanted.is_none_or(|wanted| wanted == name);
     let mut steps = compilation.shaders.iter().flat_map(|shader| &shader.steps);
     steps.find(|step| step.changed && is_wanted(step.kind.name()))?;

@@ -4,6 +4,7 @@ pub mod directive;
 pub mod names;
 pub mod structure;
 mod token;
+mod vocabulary;
 
 use std::ops::Range;
 
@@ -12,8 +13,8 @@ use shaderlens_driver::File;
 use crate::strategy::Edits;
 use crate::study::Study;
 pub(crate) use names::private_words;
-use token::Lexed;
 pub use token::weight;
+use token::{LINE_ENDS, Lexed};
 
 /// Gives the edits that it sees in one file, in the order of the search.
 pub type List = fn(&Source<'_>) -> Vec<Edit>;
@@ -45,15 +46,16 @@ impl Source<'_> {
 
     /// Removes `range`, with its lines if nothing else is on them, and with a space that would be left over.
     fn removal(&self, range: Range<usize>) -> Splice {
-        let is_blank = |character| matches!(character, ' ' | '\t' | '\r');
+        let is_blank = |character| matches!(character, ' ' | '\t');
         let before = self.text[..range.start].trim_end_matches(is_blank);
         let after = self.text[range.end..].trim_start_matches(is_blank);
         let (start, end) = (before.len(), self.text.len() - after.len());
-        let starts_line = before.is_empty() || before.ends_with('\n');
+        let starts_line = before.is_empty() || before.ends_with(LINE_ENDS);
         let range = match (starts_line, after.chars().next()) {
-            (true, Some('\n')) => start..end + 1,
+            (true, _) if after.starts_with("\r\n") => start..end + 2,
+            (true, Some('\r' | '\n')) => start..end + 1,
             (true, _) => range.start..end,
-            (false, None | Some('\n' | ';' | ',')) => start..range.end,
+            (false, None | Some('\r' | '\n' | ';' | ',')) => start..range.end,
             (false, _) if start < range.start => range.start..end,
             (false, _) => range,
         };

@@ -2,24 +2,16 @@
 //! finds the names in macros, in skipped text and in a program with errors.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderlens_ast::{ControlHint, LayoutKey, Swizzle};
-use shaderlens_builtins::Function;
+use shaderlens_ast::{ControlHint, LayoutKey};
+use shaderlens_driver::SourceLanguage;
 use shaderlens_preprocess::Shape;
 use shaderlens_types::ImageFormat;
 
-use super::token::{Lexed, Token, is_keyword, range_of, word_of};
+use super::token::{Lexed, Token, range_of, word_of};
+use super::vocabulary::is_language_word;
 use super::{Edit, Splice, lex, to_edits};
 use crate::strategy::Edits;
 use crate::study::Study;
-
-/// Whether `name` means something without a declaration.
-pub fn is_language_word(name: &str) -> bool {
-    matches!(name, "main" | "mainImage" | "defined" | "VULKAN")
-        || ["gl_", "GL_", "__"].iter().any(|prefix| name.starts_with(prefix))
-        || is_keyword(name)
-        || Function::from_name(name).is_some()
-        || Swizzle::parse(name).is_some()
-}
 
 /// Whether `name` is a letter and perhaps a number, which gives nothing away.
 fn is_neutral(name: &str) -> bool {
@@ -27,7 +19,7 @@ fn is_neutral(name: &str) -> bool {
 }
 
 /// Each use of a name of the user's, with the letter for its new name.
-fn uses<'a>(lexed: &Lexed<'a>) -> Vec<(Token<'a>, char)> {
+fn uses<'a>(lexed: &Lexed<'a>, language: SourceLanguage) -> Vec<(Token<'a>, char)> {
     let has_names = |word: &str| word.starts_with("if") || matches!(word, "elif" | "define" | "undef");
     let directives = lexed.directives.iter().filter(|directive| has_names(word_of(directive)));
     let mut all = Vec::new();
@@ -37,16 +29,19 @@ fn uses<'a>(lexed: &Lexed<'a>) -> Vec<(Token<'a>, char)> {
         let mut is_in_layout = false;
         for (position, token) in tokens.iter().enumerate() {
             is_in_layout = token.text == "layout" || is_in_layout && token.text != ")";
-            let is_qualifier = is_in_layout
-                && (LayoutKey::from_name(token.text).is_some()
-                    || ImageFormat::from_name(token.text).is_some())
-                || position > 0
-                    && tokens[position - 1].text == "["
-                    && ControlHint::from_name(token.text).is_some();
+            let is_qualifier = match position.checked_sub(1).map(|previous| tokens[previous].text) {
+                Some("@") => language == SourceLanguage::Wgsl,
+                Some("[") if ControlHint::from_name(token.text).is_some() => true,
+                _ => {
+                    is_in_layout
+                        && (LayoutKey::from_name(token.text).is_some()
+                            || ImageFormat::from_name(token.text).is_some())
+                }
+            };
             if token.shape == Shape::Name
                 && !is_qualifier
                 && !is_neutral(token.text)
-                && !is_language_word(token.text)
+                && !is_language_word(token.text, language)
             {
                 let next = tokens.get(position + 1);
                 all.push((
@@ -71,7 +66,7 @@ pub(crate) fn edits(study: &Study) -> Edits {
     let (mut edits, mut renamed, mut counts) =
         (Vec::<Edit>::new(), FxHashMap::default(), FxHashMap::default());
     for (file, lexed) in files.iter().enumerate() {
-        for (token, letter) in uses(lexed) {
+        for (token, letter) in uses(lexed, study.language) {
             let (position, name) = renamed.entry(token.text).or_insert_with(|| {
                 let numbers = counts.entry(letter).or_insert(1_u32..);
                 let mut names = numbers.map(|number| format!("{letter}{number}"));
@@ -89,8 +84,11 @@ pub(crate) fn private_words(study: &Study) -> Vec<String> {
     let mut words = Vec::new();
     for lexed in lex(study) {
         let strings = lexed.tokens().filter(|token| token.shape == Shape::String);
-        let tokens =
-            uses(&lexed).into_iter().map(|(token, _)| token).chain(strings).chain(lexed.comments.clone());
+        let tokens = uses(&lexed, study.language)
+            .into_iter()
+            .map(|(token, _)| token)
+            .chain(strings)
+            .chain(lexed.comments.clone());
         let free =
             lexed.directives.iter().filter(|directive| matches!(word_of(directive), "pragma" | "error"));
         let texts =

@@ -5,8 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use shaderlens_preprocess::Shape;
 
-use super::names::is_language_word;
-use super::token::{Lexed, Token, range_of, word_of};
+use super::token::{LINE_ENDS, Lexed, Token, range_of, word_of};
+use super::vocabulary::is_language_word;
 use super::{Edit, Source};
 
 /// The most neighbouring tokens that are removed together.
@@ -30,12 +30,11 @@ pub fn remove_lines(source: &Source<'_>) -> Vec<Edit> {
 }
 
 fn lines(text: &str) -> Vec<Range<usize>> {
-    let mut end = 0;
-    let range = |line: &str| {
-        end += line.len();
-        end - line.len()..end
-    };
-    text.split_inclusive('\n').map(range).collect()
+    let breaks = text.match_indices(LINE_ENDS).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+    let mut start = 0;
+    let lines =
+        breaks.map(|(at, _)| at + 1).chain([text.len()]).map(|end| std::mem::replace(&mut start, end)..end);
+    lines.filter(|line| !line.is_empty()).collect()
 }
 
 /// A declaration or a statement.
@@ -81,7 +80,8 @@ fn units<'a>(code: &'a [Token<'a>]) -> Vec<Unit<'a>> {
 pub fn remove_unmentioned(source: &Source<'_>) -> Vec<Edit> {
     let mut mentions = FxHashMap::<_, usize>::default();
     source.all.iter().flat_map(Lexed::tokens).for_each(|token| *mentions.entry(token.text).or_default() += 1);
-    let is_unmentioned = |name: &Token<'_>| mentions[name.text] == 1 && !is_language_word(name.text);
+    let is_unmentioned =
+        |name: &Token<'_>| mentions[name.text] == 1 && !is_language_word(name.text, source.study.language);
     let definitions = units(&source.lexed.code).into_iter().map(|unit| unit.tokens);
     let definitions = definitions.filter(|tokens| declared_name(tokens).is_some_and(is_unmentioned));
     let macros = source.lexed.directives.iter().rev().map(Vec::as_slice);
@@ -217,7 +217,9 @@ pub fn remove_tokens(source: &Source<'_>) -> Vec<Edit> {
             let firsts =
                 (0..=last).rev().take(if token.text == ";" { 1 } else { WINDOW }).take_while(is_in_unit);
             edits.extend(firsts.map(|first| vec![source.removal(range_of(&tokens[first..=last]))]));
-            if token.shape == Shape::Number || token.shape == Shape::Name && !is_language_word(token.text) {
+            if token.shape == Shape::Number
+                || token.shape == Shape::Name && !is_language_word(token.text, source.study.language)
+            {
                 edits.extend(CONSTANTS.map(|text| vec![source.replacement(token.range(), text)]));
             }
         }
@@ -229,7 +231,7 @@ pub fn remove_tokens(source: &Source<'_>) -> Vec<Edit> {
 pub fn tidy(source: &Source<'_>) -> Vec<Edit> {
     let (mut code, mut depth, mut edits) = (source.lexed.code.iter().peekable(), 0_usize, Vec::new());
     for line in lines(source.text) {
-        let text = source.text[line.clone()].trim_end_matches(['\r', '\n']);
+        let text = source.text[line.clone()].trim_end_matches(LINE_ENDS);
         let indentation = text.len() - text.trim_start().len();
         while let Some(token) = code.next_if(|token| token.start < line.start) {
             depth = (depth + usize::from(token.text == "{")).saturating_sub(usize::from(token.text == "}"));
@@ -252,7 +254,7 @@ pub fn tidy(source: &Source<'_>) -> Vec<Edit> {
             edits.push(vec![source.replacement(gap, "")]);
         }
     }
-    if !source.text.is_empty() && !source.text.ends_with('\n') {
+    if !source.text.is_empty() && !source.text.ends_with(LINE_ENDS) {
         edits.push(vec![source.replacement(source.text.len()..source.text.len(), "\n")]);
     }
     edits

@@ -5,6 +5,9 @@ use std::ops::Range;
 use shaderlens_base::{Dialect, Language, Stage, Version};
 use shaderlens_preprocess::{Punct, Shape, first_token};
 
+/// A line ends with either of these, or with both.
+pub const LINE_ENDS: [char; 2] = ['\r', '\n'];
+
 /// A token as it was written.
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
@@ -45,8 +48,8 @@ impl<'a> Lexed<'a> {
         while start < text.len() {
             start += match text.as_bytes()[start..] {
                 [b'\\', b'\r', b'\n', ..] => 3,
-                [b'\\', b'\n', ..] => 2,
-                [b'\n', ..] => {
+                [b'\\', b'\n' | b'\r', ..] => 2,
+                [b'\n' | b'\r', ..] => {
                     (starts_line, is_in_directive) = (true, false);
                     1
                 }
@@ -122,5 +125,5 @@ pub fn weight(text: &str) -> usize {
     let lexed = Lexed::new(text);
     lexed.tokens().map(of_token).sum::<usize>()
         + lexed.comments.len()
-        + usize::from(!text.is_empty() && !text.ends_with('\n'))
+        + usize::from(!text.is_empty() && !text.ends_with(LINE_ENDS))
 }

@@ -220,6 +220,29 @@ fn strips_names_and_lists_those_that_the_test_needs() {
 }
 
 #[test]
+fn strips_wgsl_and_knows_its_own_words() {
+    let shader = "@group(0) @binding(0) var textureSecret: texture_storage_2d<rgba8unorm, write>;
+        @compute @workgroup_size(1) fn paint(@builtin(global_invocation_id) place: vec3u) {
+            let glow = unpack4x8unorm(place.x);
+            textureStore(textureSecret, place.xy, glow);
+        }";
+    let settings = Settings { strips_names: true, ..Settings::default() };
+    let reducer = reduce(program(&[("a.wgsl", shader)]), settings, |it| {
+        ["textureStore(", "let glow = unpack", "@builtin(global"].iter().all(|word| text(it).contains(word))
+    });
+    assert_eq!(reducer.private_words(), ["glow"], "{}", text(reducer.best()));
+}
+
+#[test]
+fn any_line_ends_give_the_same_result() {
+    let reduced = |end| {
+        let shader = SHADER.replace('\n', end);
+        keeping(&[("a.frag", &shader)], &["GLOW(sum)"], Settings::default()).replace(end, "\n")
+    };
+    assert_eq!([reduced("\r\n"), reduced("\r")], [reduced("\n"), reduced("\n")]);
+}
+
+#[test]
 fn reduces_to_what_a_wrong_pass_needs() {
     let shader = SHADER.replace("step++;", "if (sum.x > 9.0 && ++step > 1) break;\nstep++;");
     let passes = vec!["evaluate-both-sides".into()];
