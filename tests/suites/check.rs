@@ -60,7 +60,7 @@ fn is_quiet(cases: Vec<Case>, sample: usize, percent: usize) {
     let (same, unchecked) = (counts.0.get(), counts.1.get());
     println!("{same} same, {unchecked} not checked");
     assert!(
-        same * 100 >= (same + unchecked) * percent,
+        same * 100 >= (same + unchecked) * percent || Suite::is_narrowed(),
         "only {same} passes were compared, and {unchecked} not"
     );
 }

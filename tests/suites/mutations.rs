@@ -50,10 +50,9 @@ impl Tally {
     fn conclude(self) -> usize {
         let (kinds, variants, run) = (self.kinds.into_inner(), self.variants.get(), self.run.get());
         writeln!(std::io::stderr(), "{variants} variants, of which {run} were run: {kinds:?}").ok();
-        let is_narrowed = ["CASE", "SAMPLE"].iter().any(|name| std::env::var_os(name).is_some());
         let unused =
             Vec::from_iter(KINDS.iter().map(|kind| kind.name).filter(|name| !kinds.contains_key(name)));
-        assert!(unused.is_empty() || is_narrowed, "never applied: {unused:?}");
+        assert!(unused.is_empty() || Suite::is_narrowed(), "never applied: {unused:?}");
         run
     }
 }

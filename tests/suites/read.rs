@@ -231,7 +231,7 @@ fn through_glslang(folders: &[&str], most: usize, judge: impl Fn(&Case, &[Vec<u3
         in_each_form(&case.name, &shortened, judge).map_err(|fault| format!("{fault}, after spirv-opt"))
     });
     eprintln!("glslang takes {}", taken.get());
-    assert!(taken.get() > 0 || std::env::var_os("CASE").is_some(), "glslang takes none of the cases");
+    assert!(taken.get() > 0 || Suite::is_narrowed(), "glslang takes none of the cases");
 }
 
 /// glslang gets a few of the pictures wrong, so what counts is lavapipe's picture of its modules.

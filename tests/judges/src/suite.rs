@@ -32,6 +32,11 @@ impl<'a> Suite<'a> {
         Self { cases, known_failures: &[] }.sample(number_setting("SAMPLE").unwrap_or(usize::MAX))
     }
 
+    /// Whether the environment chooses among the cases, so that nothing can be asked of them as a whole.
+    pub fn is_narrowed() -> bool {
+        ["CASE", "SAMPLE"].iter().any(|name| std::env::var_os(name).is_some())
+    }
+
     /// Keeps at most `count` cases, spread evenly.
     pub fn sample(mut self, count: usize) -> Self {
         let step = self.cases.len().div_ceil(count.max(1)).max(1);
@@ -47,7 +52,7 @@ impl<'a> Suite<'a> {
     /// Checks every case, and panics with a report if any fails. A panic in `check` fails only its case.
     #[track_caller]
     pub fn run(self, check: impl Fn(&Case) -> Verdict) {
-        let may_be_empty = std::env::var_os("CASE").is_some() || !corpus::has_shared();
+        let may_be_empty = Self::is_narrowed() || !corpus::has_shared();
         assert!(may_be_empty || !self.cases.is_empty(), "the suite has no cases, and so cannot fail");
         let start = Instant::now();
         let mut failures = Vec::new();
