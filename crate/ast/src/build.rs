@@ -86,23 +86,6 @@ impl Ast {
     }
 }
 
-/// The type of `left op right`, for operands that the operator takes.
-pub fn binary_result(op: BinaryOp, left: Type, right: Type) -> Type {
-    use BinaryOp::{And, Equal, Greater, GreaterEqual, Less, LessEqual, Multiply, NotEqual, Or, Xor};
-    match (op, left, right) {
-        (Less | Greater | LessEqual | GreaterEqual | Equal | NotEqual | And | Xor | Or, ..) => Type::BOOL,
-        (Multiply, Type::Matrix(scalar, _, rows), Type::Matrix(_, columns, _)) => {
-            Type::Matrix(scalar, columns, rows)
-        }
-        (Multiply, Type::Matrix(scalar, _, size), Type::Vector(..))
-        | (Multiply, Type::Vector(..), Type::Matrix(scalar, size, _)) => Type::Vector(scalar, size),
-        (BinaryOp::ShiftLeft | BinaryOp::ShiftRight, ..) => left,
-        (BinaryOp::Subtract, Type::Reference(_), Type::Reference(_)) => Type::Scalar(Scalar::Int64),
-        (_, Type::Scalar(_), _) => right,
-        _ => left,
-    }
-}
-
 /// `number` as a component of type `scalar`, which must be able to hold it.
 fn component(scalar: Scalar, number: f64) -> Value {
     match scalar {
@@ -192,7 +175,7 @@ impl Builder<'_> {
 
     /// `left op right`
     pub fn binary(&self, op: BinaryOp, left: ExprId, right: ExprId) -> ExprId {
-        let ty = binary_result(op, self.ty(left), self.ty(right));
+        let ty = op.result(self.ty(left), self.ty(right));
         self.derived(ExprKind::Binary(op, left, right), ty, &[left, right])
     }
 

@@ -28,7 +28,7 @@ use std::ops::{Index, IndexMut};
 use shaderlens_base::{Arena, Comment, Interner, Language, List, Pool, Span, Symbol};
 use shaderlens_types::{ArrayId, StructId, Value};
 
-pub use build::{Builder, binary_result};
+pub use build::Builder;
 pub use copy::Substitutions;
 pub use declaration::{Function, FunctionId, Qualifiers, Variable, VariableId};
 pub use expr::{Constness, Expr, ExprId, ExprKind, PrecisionSource, Swizzle};

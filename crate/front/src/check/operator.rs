@@ -6,56 +6,12 @@ use shaderlens_types::{BinaryOp, Scalar, Type, UnaryOp};
 
 use super::{Checker, feature};
 
-/// The result of an operator that works component by component, where a scalar can stand for all of them.
-fn componentwise(left: Type, right: Type) -> Option<Type> {
-    match (left, right) {
-        (Type::Scalar(_), other) | (other, Type::Scalar(_)) => Some(other),
-        _ => (left == right).then_some(left),
-    }
-}
-
-fn product(left: Type, right: Type) -> Option<Type> {
-    match (left, right) {
-        (Type::Matrix(scalar, inner, rows), Type::Matrix(_, columns, size)) => {
-            (inner == size).then_some(Type::Matrix(scalar, columns, rows))
-        }
-        (Type::Matrix(scalar, inner, outer), Type::Vector(_, size))
-        | (Type::Vector(scalar, size), Type::Matrix(_, outer, inner)) => {
-            (inner == size).then_some(Type::Vector(scalar, outer))
-        }
-        _ => componentwise(left, right),
-    }
-}
-
 fn is_shift(op: BinaryOp) -> bool {
     matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight)
 }
 
 fn is_for_integers(op: BinaryOp) -> bool {
     is_shift(op) || matches!(op, BinaryOp::Modulo | BinaryOp::BitAnd | BinaryOp::BitXor | BinaryOp::BitOr)
-}
-
-/// The type of `left op right` for scalars, vectors and matrices, after conversions.
-#[inline]
-fn numeric_result(op: BinaryOp, left: Type, right: Type) -> Option<Type> {
-    use BinaryOp::*;
-    let (scalar, other) = (left.scalar()?, right.scalar()?);
-    match op {
-        ShiftLeft | ShiftRight => {
-            let fits = matches!(right, Type::Scalar(_)) || right.components() == left.components();
-            (scalar.is_integer() && other.is_integer() && fits).then_some(left)
-        }
-        _ if scalar != other => None,
-        Equal | NotEqual => (left == right).then_some(Type::BOOL),
-        And | Xor | Or => (left == Type::BOOL && right == Type::BOOL).then_some(Type::BOOL),
-        _ if scalar == Scalar::Bool => None,
-        Multiply => product(left, right),
-        Add | Subtract | Divide => componentwise(left, right),
-        Less | Greater | LessEqual | GreaterEqual => {
-            (left == Type::Scalar(scalar) && left == right).then_some(Type::BOOL)
-        }
-        Modulo | BitAnd | BitXor | BitOr => componentwise(left, right).filter(|_| scalar.is_integer()),
-    }
 }
 
 /// What to use where `op` does not apply to `left` and `right`.
@@ -119,7 +75,7 @@ impl Checker<'_> {
             self.require(feature::INTEGER_OPERATORS, &format!("the operator `{op}`"), span);
         }
         self.check_arithmetic(self.ty(left), span);
-        numeric_result(op, self.ty(left), self.ty(right))
+        op.numeric_result(self.ty(left), self.ty(right))
             .unwrap_or_else(|| self.other_result(op, [left, right], assigns, span))
     }
 
@@ -127,7 +83,7 @@ impl Checker<'_> {
     fn other_result(&mut self, op: BinaryOp, [left, right]: [ExprId; 2], assigns: bool, span: Span) -> Type {
         let (first, second) = (self.ty(left), self.ty(right));
         let is_offset = |ty| matches!(ty, Type::Scalar(scalar) if scalar.is_integer());
-        let arithmetic = match (op, first, second) {
+        let reference = match (op, first, second) {
             (_, Type::Error, _) | (_, _, Type::Error) => return Type::Error,
             (BinaryOp::Equal | BinaryOp::NotEqual, Type::Array(_) | Type::Struct(_), _)
                 if first == second =>
@@ -140,7 +96,7 @@ impl Checker<'_> {
             }
             (BinaryOp::Add | BinaryOp::Subtract, Type::Reference(_), _) if is_offset(second) => first,
             (BinaryOp::Add, _, Type::Reference(_)) if is_offset(first) => second,
-            (BinaryOp::Subtract, Type::Reference(_), _) if first == second => Type::Scalar(Scalar::Int64),
+            (BinaryOp::Subtract, Type::Reference(_), _) if first == second => first,
             _ => {
                 let message =
                     format!("`{op}` does not apply to {} and {}", self.quoted(first), self.quoted(second));
@@ -156,8 +112,8 @@ impl Checker<'_> {
                 return Type::Error;
             }
         };
-        self.check_reference_arithmetic(if is_offset(first) { second } else { first }, span);
-        arithmetic
+        self.check_reference_arithmetic(reference, span);
+        op.result(first, second)
     }
 
     pub(super) fn check_reference_arithmetic(&mut self, reference: Type, span: Span) {

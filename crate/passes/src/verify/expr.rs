@@ -1,6 +1,6 @@
 //! The invariants of expressions.
 
-use shaderlens_ast::{Ast, Constness, Expr, ExprId, ExprKind, binary_result};
+use shaderlens_ast::{Ast, Constness, Expr, ExprId, ExprKind};
 use shaderlens_base::{Dialect, Extension, Language, List, Profile, Version};
 use shaderlens_builtins::Function;
 use shaderlens_types::{BinaryOp, Direction, Flags, Storage, Type, UnaryOp};
@@ -142,7 +142,7 @@ fn operation_type(ast: &Ast, op: BinaryOp, left: Type, right: Type) -> Option<Ty
         | (BinaryOp::Multiply, Type::Matrix(_, inner, _), Type::Vector(_, rows)) => inner == rows,
         _ => left == right || left.components() == 1 || right.components() == 1,
     };
-    fits.then(|| binary_result(op, left, right))
+    fits.then(|| op.result(left, right))
 }
 
 /// Passes may call what the shader's own version lacks, so the widest desktop language is asked as well.
