@@ -23,6 +23,7 @@ mod operator;
 mod overlap;
 mod precision;
 mod qualifier;
+mod requalify;
 mod scope;
 mod stage;
 mod statement;
@@ -74,6 +75,7 @@ pub struct Checker<'a> {
     open_arrays: array::OpenArrays,
     defaults: stage::Defaults,
     access: lvalue::Accesses,
+    mentions: requalify::Mentions,
     subroutines: subroutine::Subroutines,
 }
 
@@ -114,6 +116,7 @@ impl<'a> Checker<'a> {
             open_arrays: Default::default(),
             defaults: Default::default(),
             access: Default::default(),
+            mentions: Default::default(),
             subroutines: Default::default(),
             ast,
         }
