@@ -6,7 +6,7 @@ use shaderlens_types::{Flags, Type};
 
 use super::{Checker, Name, Specifiers};
 
-/// The variables that expressions have named. Only `invariant` asks, so it is brought up to date only then.
+/// The variables that expressions have named. Few shaders ask, so it is brought up to date only then.
 #[derive(Default)]
 pub struct Mentions {
     /// By variable.
@@ -72,7 +72,7 @@ impl Checker<'_> {
     }
 
     /// Whether any of the first `count` expressions names `variable`. Those after them are no uses.
-    fn is_mentioned(&mut self, variable: VariableId, count: usize) -> bool {
+    pub(super) fn is_mentioned(&mut self, variable: VariableId, count: usize) -> bool {
         let Mentions { is_mentioned, seen } = &mut self.mentions;
         is_mentioned.resize(self.ast.variables.len(), false);
         for expr in &self.ast.exprs.as_slice()[*seen..count] {

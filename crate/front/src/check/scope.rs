@@ -104,6 +104,11 @@ impl Scopes {
         }
     }
 
+    /// Lets the innermost scope, which declares `symbol`, declare it again.
+    pub fn unbind(&mut self, symbol: Symbol) {
+        self.meanings[symbol.index()].binding = None;
+    }
+
     /// Binds `symbol`, which no open scope declares, at the top level, and likewise only if it is in the source.
     pub fn bind_global(&mut self, symbol: Symbol, entity: Entity) {
         if let Some(meaning) = self.meanings.get_mut(symbol.index()) {

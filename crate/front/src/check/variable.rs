@@ -28,7 +28,13 @@ impl Checker<'_> {
         }
         self.declare_precision(&mut qualifiers, specifiers, ty, name.span);
         let init = match init {
-            Some(init) => Some(self.initialize(name, &mut ty, qualifiers, init)),
+            Some(init) => {
+                let init = self.initialize(name, &mut ty, qualifiers, init);
+                if let Type::Array(_) = ty {
+                    self.supersede(name, ty, qualifiers);
+                }
+                Some(init)
+            }
             None => {
                 if let Some(earlier) = self.sized_again(name, ty, qualifiers) {
                     return earlier;
@@ -237,6 +243,19 @@ impl Checker<'_> {
                 self.resize_variable(earlier, ty, name.span);
                 earlier
             })
+    }
+
+    /// Frees `name` if it is that of an array which this declaration gives a size and an initialiser. A variable
+    /// has its initialiser where it is first declared, so the earlier one stays apart, under another name. That
+    /// would change the meaning only if a function, or the application, knew it.
+    fn supersede(&mut self, name: Name, ty: Type, qualifiers: Qualifiers) {
+        let Some(earlier) = self.sized_again(name, ty, qualifiers) else { return };
+        if qualifiers.storage == Storage::Local
+            || qualifiers.storage == Storage::Global && !self.is_mentioned(earlier, self.ast.exprs.len())
+        {
+            self.ast[earlier].name = Some(self.ast.fresh_name("superseded"));
+            self.scopes.unbind(name.symbol);
+        }
     }
 
     #[inline]
