@@ -1,7 +1,7 @@
 //! Explicit locations, offsets and ids that claim the same place twice within one shader.
 
 use shaderlens_ast::{LayoutKey, Packing, Variable, VariableId};
-use shaderlens_base::{Span, sort_by_key};
+use shaderlens_base::{Severity, Span, Stage, sort_by_key};
 use shaderlens_interface::{Layouts, slots, uniform_location_count};
 use shaderlens_types::{Flags, Storage, StructId, Type};
 use smallvec::SmallVec;
@@ -66,6 +66,8 @@ impl Checker<'_> {
             .collect();
         sort_by_key(&mut clashes, |[first, second]| first.span.max(second.span).start.into());
         clashes.dedup_by_key(|[first, second]| first.span.max(second.span));
+        // Desktop GL lets attributes share a location, as long as no path through the shader reads both.
+        let may_alias = self.language.stage == Stage::Vertex && !self.is_es() && !self.is_vulkan();
         for [first, second] in clashes {
             let (what, number) = match first.space {
                 Space::Interface { lane, .. } => ("location", 2 * second.start + u64::from(lane / 4)),
@@ -74,7 +76,10 @@ impl Checker<'_> {
                 Space::Feedback(_) => ("`xfb_offset`", second.start),
                 Space::Counters(_) | Space::Block(_) => ("offset", second.start),
             };
-            self.error(first.span.max(second.span), format!("{what} {number} is already taken"))
+            let is_aliased = may_alias && matches!(first.space, Space::Interface { is_input: true, .. });
+            let severity = if is_aliased { Severity::Warning } else { Severity::Error };
+            self.sink()
+                .report(severity, first.span.max(second.span), format!("{what} {number} is already taken"))
                 .note_at(first.span.min(second.span), "this takes it");
         }
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use shaderlens_ast::{Ast, LayoutKey, VariableId};
-use shaderlens_base::Stage;
+use shaderlens_base::{Dialect, Stage};
 use shaderlens_interface::{Slots, component_count, location_count, slots};
 use shaderlens_types::{Storage, Type};
 
@@ -17,7 +17,7 @@ use crate::context::remark;
 use crate::support::items::globals;
 
 pub(crate) fn assign_locations(shaders: &mut [Ast], context: &mut Context<'_>) -> bool {
-    shaders.iter().for_each(|ast| check_wide_attributes(ast, context));
+    shaders.iter().for_each(|ast| check_attributes(ast, context));
     let mut changed = false;
     for boundary in 0..=shaders.len() {
         let inputs = (boundary < shaders.len()).then_some((boundary, Storage::Input));
@@ -39,25 +39,30 @@ pub(crate) fn assign_locations(shaders: &mut [Ast], context: &mut Context<'_>) -
     changed
 }
 
-/// GL gives a `dvec3` or `dvec4` attribute one location and Vulkan two, so written locations may come to overlap.
-fn check_wide_attributes(ast: &Ast, context: &mut Context<'_>) {
-    let written = || {
-        variables(ast, Storage::Input)
-            .filter_map(|id| Some((id, ast.layout_value(ast[id].qualifiers.layout, LayoutKey::Location)?)))
-    };
-    if ast.language.stage != Stage::Vertex || written().all(|(id, _)| component_count(ast, ast[id].ty) <= 4) {
+/// Written locations that suit desktop GL may overlap in Vulkan: attributes cannot share one there, and a `dvec3`
+/// or `dvec4` takes two.
+fn check_attributes(ast: &Ast, context: &mut Context<'_>) {
+    let language = ast.language;
+    if language.stage != Stage::Vertex || language.version.is_es() || language.dialect == Dialect::Vulkan {
         return;
     }
-    let mut attributes: Vec<_> = written().collect();
+    let mut attributes: Vec<_> = variables(ast, Storage::Input)
+        .filter_map(|id| Some((id, ast.layout_value(ast[id].qualifiers.layout, LayoutKey::Location)?)))
+        .collect();
     shaderlens_base::sort_by_key(&mut attributes, |&(_, location)| location.into());
-    for &[(wide, first), (next, location)] in attributes.array_windows() {
-        let count = location_count(ast, ast[wide].ty);
-        if component_count(ast, ast[wide].ty) > 4 && location - first < count {
-            let name = ast.variable_name(wide);
-            let message =
-                format!("in Vulkan `{name}` takes {count} locations, so location {location} is not free");
-            context.diagnostics.error(ast[next].span, message).note_at(ast[wide].span, "it is declared here");
+    // For each component, the last attribute that took it, and the location after that one's.
+    let mut owners: [Option<(VariableId, u32)>; 4] = [None; 4];
+    for (id, location) in attributes {
+        let first = ast.layout_value(ast[id].qualifiers.layout, LayoutKey::Component).unwrap_or(0);
+        let owners = &mut owners[first as usize..(first + component_count(ast, ast[id].ty)).min(4) as usize];
+        if let Some(&(other, _)) = owners.iter().flatten().find(|&&(_, end)| location < end) {
+            let message = format!(
+                "in Vulkan `{}` takes location {location} too, and attributes cannot share one",
+                ast.variable_name(other)
+            );
+            context.diagnostics.error(ast[id].span, message).note_at(ast[other].span, "it is declared here");
         }
+        owners.fill(Some((id, location.saturating_add(location_count(ast, ast[id].ty)))));
     }
 }
 
