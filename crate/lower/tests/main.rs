@@ -173,6 +173,44 @@ fn an_element_of_an_array_of_ray_queries_cannot_be_passed() {
 }
 
 #[test]
+fn what_vulkan_forbids_is_refused() {
+    for (extension, code, words) in [
+        (
+            "buffer_reference",
+            "layout(buffer_reference) buffer R { int a; }; flat in R r; void main() {}",
+            "cannot hold a reference",
+        ),
+        (
+            "shader_image_load_formatted",
+            "uniform iimage2D m; void f(iimage2D q) { imageAtomicAdd(q, ivec2(0), 1); } void main() { f(m); }",
+            "whose format is `r32i` or `r32ui`",
+        ),
+        (
+            "ray_query",
+            "void f(accelerationStructureEXT a) {} void main() { f(accelerationStructureEXT(uvec2(0))); }",
+            "cannot keep a constructed handle",
+        ),
+        (
+            "nonuniform_qualifier",
+            "uniform texture2D t; uniform sampler s; void f(sampler2D q) {} void main() { f(nonuniformEXT(sampler2D(t, s))); }",
+            "cannot keep a constructed handle",
+        ),
+    ] {
+        let text = format!("#version 460\n#extension GL_EXT_{extension} : require\n{code}");
+        let refusal = compile(&text, Stage::Fragment, None).map(drop).expect_err(code);
+        assert!(refusal.contains(words), "{refusal}");
+    }
+}
+
+#[test]
+fn a_string_ends_at_a_zero() {
+    let printf = "#version 450\n#extension GL_EXT_debug_printf : require\nvoid main() { debugPrintfEXT(\"a\0bcde\"); }";
+    let (module, _) = compile(printf, Stage::Fragment, None).unwrap();
+    assert!(module.to_listing().text.contains("OpString \"a\"\n"));
+    assert_eq!(judge(&module), Ok(()));
+}
+
+#[test]
 fn what_outgrows_spirv_is_refused() {
     let doubling = repeat(24, |n| format!("struct S{n} {{ S{} a, b; }};\n", n - 1));
     assert_eq!(

@@ -197,6 +197,10 @@ impl Checker<'_> {
             self.error(span, "`nonuniformEXT` takes one argument");
             return self.error_node(arguments, span);
         };
+        if matches!(self.ty(operand), Type::Void | Type::String) {
+            self.error(span, "`nonuniformEXT` takes a value");
+            return self.error_node(arguments, span);
+        }
         self.node(ExprKind::NonUniform(operand), self.ty(operand), span)
     }
 }

@@ -198,12 +198,16 @@ impl Checker<'_> {
 
     /// Checks that `.length()` has an answer for `array`.
     pub(super) fn check_has_length(&mut self, array: ExprId, span: Span) -> bool {
-        let has_length = !self.is_unsized(self.ty(array))
-            || self.owner(array).is_some_and(|owner| self.is_runtime_sized(owner));
-        if !has_length {
-            self.error(span, "this array has no size yet, so it has no `.length()`");
-        }
-        has_length
+        let problem = match self.ast[array].kind {
+            _ if !self.is_unsized(self.ty(array)) => return true,
+            ExprKind::Member(base, _) if matches!(self.ty(base), Type::Reference(_)) => {
+                "a reference does not know where its buffer ends, so this array has no `.length()`"
+            }
+            _ if self.owner(array).is_some_and(|owner| self.is_runtime_sized(owner)) => return true,
+            _ => "this array has no size yet, so it has no `.length()`",
+        };
+        self.error(span, problem);
+        false
     }
 
     /// Gives `variable` the type `ty`, which is its own or has the size that it lacked.

@@ -9,6 +9,7 @@ use super::Call;
 use super::memory::atomic_instruction;
 use super::texture::Access;
 use crate::Lowerer;
+use crate::types::Form;
 
 impl Lowerer<'_> {
     pub(super) fn image_call(&mut self, call: Call, image: Image) -> Option<Id> {
@@ -75,6 +76,13 @@ impl Lowerer<'_> {
 
     fn image_atomic(&mut self, call: Call, image: Image, op: Op) -> Id {
         let place = self.place(call.arguments[0]);
+        // The front end cannot know the format of a parameter.
+        if !matches!(place.form, Form::Format(format) if format.name().starts_with("r32")) {
+            self.unsupported(
+                self.site.span,
+                "an atomic operation needs an image whose format is `r32i` or `r32ui`",
+            );
+        }
         let mut values = self.values(&call.arguments[1..]);
         if !image.multisampled {
             values.insert(1, self.int(0));

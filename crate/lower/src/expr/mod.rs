@@ -204,7 +204,8 @@ impl Lowerer<'_> {
     /// The `OpString` of a string literal.
     fn string(&mut self, written: &str) -> Id {
         let mut text = String::with_capacity(written.len());
-        let mut characters = written.chars();
+        // A string of SPIR-V ends at its first zero, as one of C does.
+        let mut characters = written.chars().take_while(|&character| character != '\0');
         while let Some(character) = characters.next() {
             text.push(match character {
                 '\\' => match characters.next().unwrap_or('\\') {

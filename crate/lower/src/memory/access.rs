@@ -148,6 +148,10 @@ impl Lowerer<'_> {
         if place.is_pointer {
             return;
         }
+        if self.ast.facts(place.ty).has_opaque {
+            let message = "SPIR-V cannot keep a constructed handle in a variable, so only a built-in function takes one";
+            self.unsupported(self.site.span, message);
+        }
         let value = self.extract_stored(place);
         let (base, class) = if self.is_constant(value) {
             (self.constant_table(value, place.ty), StorageClass::Private)

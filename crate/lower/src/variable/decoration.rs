@@ -95,6 +95,11 @@ impl Lowerer<'_> {
         let ast = self.ast;
         let Variable { ty, qualifiers, builtin, .. } = ast[variable];
         let layout = qualifiers.layout;
+        if ast.facts(ty).has_reference {
+            let message =
+                "in Vulkan an input or output cannot hold a reference; pass it as a `uvec2` or `uint64_t`";
+            self.unsupported(self.site.span, message);
+        }
         let mut has_own_location = true;
         match ast.innermost(ty) {
             Type::Struct(block) if ast[block].block.is_some() => {
@@ -169,8 +174,7 @@ impl Lowerer<'_> {
             (Stage::Fragment, true) if !flags.contains(Flags::PER_VERTEX) => {
                 // Only these can be interpolated, and Vulkan wants that said of built-ins and old shaders too.
                 let is_smooth = |scalar| matches!(scalar, Scalar::Half | Scalar::Float | Scalar::Bool);
-                let facts = self.ast.facts(ty);
-                if facts.has_reference || facts.has_scalar(|scalar| !is_smooth(scalar)) {
+                if self.ast.facts(ty).has_scalar(|scalar| !is_smooth(scalar)) {
                     flags = flags.difference(Flags::INTERPOLATION) | Flags::FLAT;
                 }
             }

@@ -8,7 +8,8 @@ use shaderlens_types::{Flags, Storage, Type};
 use crate::Context;
 use crate::context::remark;
 use crate::support::edit::{elements_used, find_uses};
-use crate::support::items::{insert_first, retain_variables, undeclare};
+use crate::support::effects::for_each_target;
+use crate::support::items::{globals, insert_first, retain_variables, undeclare};
 use crate::support::stage::{append_to_main, mentioned};
 use crate::translate::target_keeps;
 
@@ -19,15 +20,17 @@ pub(crate) fn replace_frag_color(ast: &mut Ast, context: &mut Context<'_>) -> bo
     let (color, data) = (mentioned(ast, Builtin::FragColor), mentioned(ast, Builtin::FragData));
     // A shader may write only one of the two, but it can mention both.
     let is_data_used = data.is_some_and(|data| color.is_none() || !find_uses(ast, data).is_empty());
+    let is_output = color.or(data).is_some() && takes_location_zero(ast, context);
     if let Some(data) = data {
         remark!(context, ast[data].span, "`gl_FragData` is now an ordinary variable");
         shrink(ast, data);
-        declare(ast, data, "fragData", is_data_used);
+        declare(ast, data, "fragData", is_output && is_data_used);
     }
     if let Some(color) = color {
         remark!(context, ast[color].span, "`gl_FragColor` is now an ordinary variable");
-        let is_broadcast = !is_data_used && ast.language.enables(Extension::DrawBuffers);
-        declare(ast, color, "fragColor", !is_data_used && !is_broadcast);
+        let is_color_used = is_output && !is_data_used;
+        let is_broadcast = is_color_used && ast.language.enables(Extension::DrawBuffers);
+        declare(ast, color, "fragColor", is_color_used && !is_broadcast);
         if is_broadcast {
             remark!(
                 context,
@@ -38,6 +41,25 @@ pub(crate) fn replace_frag_color(ast: &mut Ast, context: &mut Context<'_>) -> bo
         }
     }
     color.or(data).is_some()
+}
+
+/// Whether the built-in colour is to be the output. A shader may have outputs of its own beside it, but cannot write
+/// both kinds, so the kind that it does not write gives way.
+fn takes_location_zero(ast: &mut Ast, context: &mut Context<'_>) -> bool {
+    let is_own = |id| ast[id].qualifiers.storage == Storage::Output && ast[id].builtin.is_none();
+    let own: Vec<_> = globals(ast).filter(|&id| is_own(id)).collect();
+    if own.is_empty() {
+        return true;
+    }
+    let mut writes_own = false;
+    for expr in ast.exprs.ids() {
+        for_each_target(ast, expr, |target| writes_own |= ast.root_variable(target).is_some_and(is_own));
+    }
+    for id in own.into_iter().filter(|_| !writes_own) {
+        remark!(context, ast[id].span, "`{}` is never written, and is no output now", ast.variable_name(id));
+        declare(ast, id, "unwritten", false);
+    }
+    !writes_own
 }
 
 /// Makes `variable` the output at location 0, or else a global.
