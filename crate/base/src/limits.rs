@@ -14,7 +14,7 @@ pub const TYPE_NESTING: usize = 64;
 /// Scalars in one type, and so also the length of an array.
 pub const TYPE_SCALARS: u64 = 1 << 26;
 
-/// Scalars in all constant values of a shader together.
+/// Scalars in all the constant arrays and structs that a shader makes or compares.
 pub const CONSTANT_SCALARS: usize = 1 << 23;
 
 /// Members of a struct or block, which is also SPIR-V's limit.

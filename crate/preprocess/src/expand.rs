@@ -16,6 +16,9 @@ use crate::preprocessor::Preprocessor;
 use crate::scan::{Shape, first_token};
 use crate::{Expansion, Punct, Token, TokenKind};
 
+/// The bytes of text that count as one more token towards [`limits::EXPANSION_TOKENS`].
+const TOKEN_BYTES: usize = 32;
+
 #[derive(Default)]
 pub(crate) struct Expander {
     pending: Vec<Lexeme>,
@@ -184,6 +187,7 @@ impl Preprocessor<'_, '_> {
                 self.record.expansions.push(Expansion { span, definition: definition.span });
             }
             let expansion = self.substitute(definition, span, &mut arguments);
+            self.charge_long_tokens(expansion.clone());
             let Expander { pending, scratch, active_macros, .. } = &mut self.expander;
             pending.push(Lexeme { kind: Kind::EndOfMacro(id), span });
             pending.extend(scratch[expansion].iter().rev());
@@ -333,6 +337,18 @@ impl Preprocessor<'_, '_> {
         };
         self.expander.scratch.remove(right);
         self.expander.scratch[right - 1] = Lexeme { kind, span };
+    }
+
+    /// Whoever reads a token again pays for its whole text, so a long one counts as several.
+    fn charge_long_tokens(&mut self, tokens: Range<usize>) {
+        for lexeme in &self.expander.scratch[tokens] {
+            if let Kind::Name(text) | Kind::Spent(text) | Kind::Number(text) | Kind::String(text) =
+                lexeme.kind
+            {
+                let work = self.expander.work + self.names[text].len() / TOKEN_BYTES;
+                self.expander.work = work.min(limits::EXPANSION_TOKENS + 1);
+            }
+        }
     }
 
     fn charge(&mut self, tokens: usize, span: Span) {

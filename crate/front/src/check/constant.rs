@@ -51,6 +51,11 @@ impl Checker<'_> {
     }
 
     fn compute(&mut self, id: ExprId) -> Option<List<Value>> {
+        if let ExprKind::Binary(_, left, _) = self.ast[id].kind
+            && matches!(self.ty(left), Type::Array(_) | Type::Struct(_))
+        {
+            self.charge_constant(self.ty(left), self.span(id))?;
+        }
         let (ast, out) = (&self.ast, &mut self.values);
         let (ty, span) = (ast[id].ty, ast[id].span);
         let mut undefined = None;
@@ -84,16 +89,23 @@ impl Checker<'_> {
 
     /// The value of an array or struct that is made of `parts`.
     fn concatenate(&mut self, parts: List<ExprId>, ty: Type, span: Span) -> Option<List<Value>> {
-        if self.ast.values.total_len() as u64 + self.ast.facts(ty).scalars > limits::CONSTANT_SCALARS as u64 {
-            let limit = limits::CONSTANT_SCALARS;
+        self.charge_constant(ty, span)?;
+        self.values.extend(self.ast[parts].iter().flat_map(|&part| &self.ast[self.ast[part].value]));
+        Some(self.ast.values.add(self.values.iter().copied()))
+    }
+
+    /// Counts a constant array or struct that is made or compared, since either reads all of it.
+    fn charge_constant(&mut self, ty: Type, span: Span) -> Option<()> {
+        let limit = limits::CONSTANT_SCALARS;
+        self.constant_scalars = self.constant_scalars.saturating_add(self.ast.facts(ty).scalars);
+        if self.constant_scalars > limit as u64 {
             self.give_up(
                 span,
                 format!("the shader's constants hold more than {limit} numbers, which is the limit"),
             );
             return None;
         }
-        self.values.extend(self.ast[parts].iter().flat_map(|&part| &self.ast[self.ast[part].value]));
-        Some(self.ast.values.add(self.values.iter().copied()))
+        Some(())
     }
 
     /// Whether SPIR-V can compute `id` from specialisation constants. It has no floating-point arithmetic for that.

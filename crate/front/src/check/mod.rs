@@ -67,6 +67,8 @@ pub struct Checker<'a> {
     heights: Arena<ExprId, u16>,
     /// The result of the constant operation in hand.
     values: Vec<Value>,
+    /// What counts towards [`limits::CONSTANT_SCALARS`].
+    constant_scalars: u64,
     scopes: scope::Scopes,
     /// The members of large structs, by name.
     member_positions: FxHashMap<(StructId, Symbol), u32>,
@@ -109,6 +111,7 @@ impl<'a> Checker<'a> {
             has_precision: language.version.is_es() || language.dialect == Dialect::Vulkan,
             heights,
             values: Vec::with_capacity(16),
+            constant_scalars: 0,
             scopes: scope::Scopes::new(ast.names.len(), &language),
             member_positions: FxHashMap::default(),
             functions: Default::default(),

@@ -49,7 +49,7 @@ impl Checker<'_> {
             let message = format!("`{text}` cannot be declared: names that start with `gl_` are reserved");
             self.error(name.span, message);
         } else if text.len() > limits::NAME_LENGTH {
-            self.error(
+            self.give_up(
                 name.span,
                 format!("this name is longer than {} characters, which is the limit", limits::NAME_LENGTH),
             );

@@ -130,7 +130,10 @@ impl Parser<'_> {
             match self.ahead(distance) {
                 TokenKind::Punct(Punct::LeftBracket) => depth += 1,
                 TokenKind::Punct(Punct::RightBracket) if depth > 0 => depth -= 1,
-                TokenKind::End | TokenKind::Punct(Punct::Semicolon) => return distance,
+                TokenKind::End
+                | TokenKind::Punct(Punct::Semicolon | Punct::LeftBrace | Punct::RightBrace) => {
+                    return distance;
+                }
                 _ if depth == 0 => return distance,
                 _ => {}
             }
