@@ -81,8 +81,8 @@ impl Preprocessor<'_, '_> {
         })
     }
 
-    /// The stage, and whether it is in doubt. If it is, a warning at `span` says what was assumed.
-    pub fn detect_stage(&mut self, span: Span) -> (Stage, bool) {
+    /// The stage. If it is in doubt, a warning at `span` says what was assumed.
+    pub fn detect_stage(&mut self, span: Span) -> Stage {
         let evidence = |wanted: Stage| {
             let words = STAGE_WORDS.iter().filter(|row| row.0 == wanted).flat_map(|row| row.1.split(' '));
             let layouts = STAGE_LAYOUTS.iter().filter(|row| row.0 == wanted).map(|row| row.1);
@@ -94,7 +94,7 @@ impl Preprocessor<'_, '_> {
             (Some((Stage::Vertex, first)), Some(second)) => {
                 (Stage::Vertex, format!("this shader uses both `{first}` and `{second}`"))
             }
-            (Some((stage, _)), _) => return (stage, false),
+            (Some((stage, _)), _) => return stage,
         };
         if !self.stopped {
             let message = format!("{doubt}, so it is taken for a {} shader", stage.description());
@@ -102,7 +102,7 @@ impl Preprocessor<'_, '_> {
                 .warning(span, message)
                 .note("choose the stage, or give the file an extension such as `.vert`");
         }
-        (stage, true)
+        stage
     }
 
     /// Whether the shader uses something that only Vulkan has.

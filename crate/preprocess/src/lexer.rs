@@ -310,12 +310,23 @@ fn is_blank(character: char) -> bool {
     matches!(character, ' ' | '\t' | '\u{b}' | '\u{c}') || is_odd_space(character)
 }
 
+/// Whether a backslash after `before` is half of a character. In Shift-JIS, GBK and Big5 many end in that byte, and
+/// a comment that ended in one would swallow the next line. Such text, read as UTF-8, has U+FFFD in it.
+fn ends_foreign_character(before: &str) -> bool {
+    before.ends_with(|last: char| !last.is_ascii())
+        && before
+            .chars()
+            .rev()
+            .take_while(|it| !matches!(it, '\n' | '\r'))
+            .any(|it| it == char::REPLACEMENT_CHARACTER)
+}
+
 /// The text without its line continuations, and where they were.
 fn splice(text: &Arc<str>) -> (Arc<str>, Vec<Splice>) {
     let (mut joined, mut splices, mut copied) = (String::new(), Vec::new(), 0);
     for backslash in memchr_iter(b'\\', text.as_bytes()) {
         let line_break = line_break_length(text.as_bytes(), backslash + 1);
-        if line_break > 0 {
+        if line_break > 0 && !ends_foreign_character(&text[copied..backslash]) {
             joined.push_str(&text[copied..backslash]);
             copied = backslash + 1 + line_break;
             splices.push(Splice { at: joined.len() as u32, removed: (copied - joined.len()) as u32 });

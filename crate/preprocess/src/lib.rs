@@ -72,8 +72,6 @@ pub struct Preprocessed {
     pub version_span: Option<Span>,
     /// The stage.
     pub stage: Stage,
-    /// Whether the stage was neither given nor evident, so that it had to be assumed. A warning has said so.
-    pub stage_in_doubt: bool,
     /// The dialect.
     pub dialect: Dialect,
     /// The range of the main file.

@@ -248,10 +248,7 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
         self.check_extension_placement();
         self.check_continuations();
         let span = self.sources[self.setup.main].span();
-        let (stage, stage_in_doubt) = match self.setup.stage {
-            Some(stage) => (stage, false),
-            None => self.detect_stage(Span::at(span.start)),
-        };
+        let stage = self.setup.stage.unwrap_or_else(|| self.detect_stage(Span::at(span.start)));
         if self.stopped {
             self.tokens.clear();
             self.comments.clear();
@@ -270,7 +267,6 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
             version,
             version_span,
             stage,
-            stage_in_doubt,
             dialect,
             span,
             names,

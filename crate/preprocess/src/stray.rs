@@ -49,6 +49,12 @@ impl Preprocessor<'_, '_> {
             }
             ('#', _) => "GLSL has no `#` operator to make a string of a macro's argument".to_owned(),
             ('`', _) => "a backquote is not part of GLSL".to_owned(),
+            ('\0', _) => {
+                let message = "this is a zero byte, which no GLSL has".to_owned();
+                self.stop(span, message)
+                    .note("if the file is UTF-16, save it as UTF-8 or with a byte-order mark");
+                return;
+            }
             _ if character.is_control() => format!("the control character {code} is not part of GLSL"),
             _ if character.is_ascii() => format!("`{character}` is not part of GLSL"),
             _ => format!("`{character}` ({code}) is not ASCII, so it can stand only in a comment"),

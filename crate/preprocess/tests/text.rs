@@ -323,11 +323,7 @@ fn the_stage_is_told_from_the_code() {
     ];
     for (source, stage, in_doubt) in cases {
         let Run { shader, diagnostics, .. } = run_with(source, Options::default());
-        assert_eq!(
-            (shader.stage, shader.stage_in_doubt, diagnostics.len()),
-            (stage, in_doubt, in_doubt.into()),
-            "{source}"
-        );
+        assert_eq!((shader.stage, diagnostics.len()), (stage, in_doubt.into()), "{source}");
     }
 }
 
