@@ -87,10 +87,18 @@ fn spirv_is_valid() {
 }
 
 #[test]
-fn nothing_is_warned_about() {
+fn only_the_one_true_fault_is_warned_about() {
     Suite::new(corpus::threejs()).run(|case| {
         let compilation = compiler::compile(&case.shaders, Options::default());
-        compilation.diagnostics.first().map_or(Ok(()), |first| Err(compiler::describe(&compilation, first)))
+        match (case.name.as_str(), compilation.diagnostics.as_slice()) {
+            // It adds to an alpha that it never set.
+            ("threejs.physical-full-3", [only]) if only.message.starts_with("`transmittedLight` is read") => {
+                Ok(())
+            }
+            (_, [first, ..]) => Err(compiler::describe(&compilation, first)),
+            ("threejs.physical-full-3", []) => Err("no warning".into()),
+            (_, []) => Ok(()),
+        }
     });
 }
 

@@ -1,9 +1,9 @@
 //! Walks expressions in the order of evaluation, and tells reads from writes.
 
-use shaderlens_ast::{ExprId, ExprKind, FunctionId};
+use shaderlens_ast::{Condition, ExprId, ExprKind, FunctionId, Loop, StmtKind};
 use shaderlens_builtins::Function;
 use shaderlens_eval::{Operand, outside_domain};
-use shaderlens_types::{Direction, Storage, Type};
+use shaderlens_types::{BinaryOp, Direction, Storage, Type};
 use smallvec::SmallVec;
 
 use crate::Linter;
@@ -148,7 +148,7 @@ impl Linter<'_> {
             ExprKind::Index(base, index) => {
                 let base = self.place(base);
                 self.value(index);
-                (base?, ast.constant_integer(index).map_or(Parts::Unknown, Parts::one))
+                (base?, ast.constant_integer(index).map_or_else(|| self.parts_at(index), Parts::one))
             }
             _ => {
                 self.value(expr);
@@ -156,5 +156,24 @@ impl Linter<'_> {
             }
         };
         Some(base.narrowed(picked))
+    }
+
+    /// What an index that is no constant can pick. A loop's counter stays below its bound.
+    fn parts_at(&self, index: ExprId) -> Parts {
+        let ast = self.ast;
+        let bound = self.flow.loops.iter().find_map(|open| {
+            let StmtKind::Loop(Loop { condition: Some(Condition::Expr(test)), step: Some(_), .. }) =
+                ast[open.stmt].kind
+            else {
+                return None;
+            };
+            match ast[test].kind {
+                ExprKind::Binary(BinaryOp::Less, counter, bound) if ast[counter].kind == ast[index].kind => {
+                    ast.constant_integer(bound)
+                }
+                _ => None,
+            }
+        });
+        bound.map_or(Parts::UNKNOWN, Parts::below)
     }
 }

@@ -12,20 +12,24 @@ use shaderlens_types::{Direction, Storage, Type};
 use crate::Linter;
 use crate::flow::{OpenLoop, Region};
 
-const EVERYTHING: u32 = u32::MAX;
-
 /// Which of a variable's outermost components, columns, elements or members are meant.
 #[derive(Clone, Copy)]
 pub(crate) enum Parts {
     /// Those with a bit here.
     These(u32),
-    /// Some or all. Code often fills only what it needs of an array or struct, so any written part will do.
-    Unknown,
+    /// Some or all of those. Code often fills only what it needs of an array or struct, so any written part will do.
+    Among(u32),
 }
 
 impl Parts {
+    pub const UNKNOWN: Self = Self::Among(u32::MAX);
+
     pub fn one(index: i128) -> Self {
-        if (0..32).contains(&index) { Self::These(1 << index) } else { Self::Unknown }
+        if (0..32).contains(&index) { Self::These(1 << index) } else { Self::UNKNOWN }
+    }
+
+    pub fn below(count: i128) -> Self {
+        if (1..32).contains(&count) { Self::Among((1 << count) - 1) } else { Self::UNKNOWN }
     }
 
     pub fn lanes(lanes: &[u8]) -> Self {
@@ -35,7 +39,7 @@ impl Parts {
     fn are_within(self, written: u32) -> bool {
         match self {
             Self::These(bits) => bits & !written == 0,
-            Self::Unknown => written != 0,
+            Self::Among(_) => written != 0,
         }
     }
 }
@@ -52,7 +56,7 @@ impl Access {
     pub fn whole(variable: VariableId, ty: Type) -> Self {
         let parts = match ty {
             Type::Scalar(_) | Type::Vector(..) => Parts::These((1 << ty.components()) - 1),
-            _ => Parts::Unknown,
+            _ => Parts::UNKNOWN,
         };
         Self { variable, parts, is_whole: true }
     }
@@ -195,7 +199,8 @@ impl Linter<'_> {
         if state.written == 0 {
             self.written.first_writes.push(variable);
         }
-        state.written |= if let Parts::These(bits) = parts { bits } else { EVERYTHING };
+        let (Parts::These(bits) | Parts::Among(bits)) = parts;
+        state.written |= bits;
         state.ever_written |= state.written;
         state.doubt = None;
         let around = self.flow.loops.get(state.loop_depth as usize).copied();

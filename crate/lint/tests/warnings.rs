@@ -1,7 +1,5 @@
 //! Shaders in; warnings out. In each source, `@` stands before every place that must get a warning.
 
-use std::path::Path;
-
 use shaderlens_base::{Diagnostic, Diagnostics, Sources, Stage};
 use shaderlens_front::parse_text;
 use shaderlens_lint::lint;
@@ -53,6 +51,8 @@ fn parts_are_told_apart() {
     );
     body("vec3 v; v.xy = vec2(u); v[2] = u; use(length(v));");
     body("vec3 v; v[n] = u; use(v.z);");
+    body("vec4 v; for (int i = 0; i < 3; i++) { v[i] = u; use(v[i]); } use(v.z); use(@v.w);");
+    body("vec4 v; for (int i = 0; i < 3; i++) { v[i + 1] = u; } use(v.w);");
     body("struct S { float a, b; } s; s.a = u; S t = s; use(s.a); use(@s.b);");
     body("float a[40]; a[0] = u; use(a[n]); use(@a[1]);");
 }
@@ -132,17 +132,4 @@ fn constant_arguments_must_be_in_the_domain() {
 fn long_chains_need_no_stack() {
     body(&format!("float x; use(@x{});", " + u".repeat(100_000)));
     body(&format!("float x; {} x = u; use(x);", "if (c) x = u; else ".repeat(5_000)));
-}
-
-#[test]
-fn three_js_raises_no_alarm() {
-    let Ok(files) = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/threejs").read_dir() else {
-        return eprintln!("skipped: ../shared/threejs is absent");
-    };
-    for path in files.map(|file| file.expect("a readable folder").path()) {
-        if let Some(stage) = path.extension().and_then(|extension| Stage::from_name(extension.to_str()?)) {
-            let text = std::fs::read_to_string(&path).expect("a readable shader");
-            assert_eq!(warnings(&text, stage), [], "{}", path.display());
-        }
-    }
 }
