@@ -1,10 +1,10 @@
 //! Length is not depth: long chains compile on a small stack and compute the right values. True nesting compiles
-//! up to its limit, and past it gets an error that names the limit.
+//! up to its limit, and past it gets an error that names the limit. A shader that is cut off still has a tree.
 
 use shaderlens_base::limits::NESTING;
 use shaderlens_driver::Format;
-use shaderlens_judges::corpus::Case;
-use shaderlens_judges::{Shader, Stage, Suite};
+use shaderlens_judges::corpus::{self, Case};
+use shaderlens_judges::{Shader, Stage, Suite, spirv_tools};
 
 use crate::{compiler, compute, passes};
 
@@ -127,4 +127,69 @@ fn nesting_past_the_limit_is_one_clear_error() {
             )),
         }
     });
+}
+
+#[test]
+#[ignore = "compiles 5 MB to every format"]
+fn five_megabytes_compile_to_every_format() {
+    const FUNCTIONS: usize = 6000;
+    let function = |n| {
+        let steps = repeat(10, |step| {
+            format!(
+                "    position_so_far = position_so_far * direction_of_travel + vec4({step}.0, {n}.0, 0.5, 1.0);\n"
+            )
+        });
+        format!(
+            "vec4 f{n}(vec4 position_so_far, vec4 direction_of_travel) {{\n{steps}    return position_so_far;\n}}\n"
+        )
+    };
+    let (functions, calls) =
+        (repeat(FUNCTIONS, function), repeat(FUNCTIONS, |n| format!("color = f{n}(color, v);\n")));
+    let text = format!(
+        "#version 300 es\nprecision highp float;\nin vec4 v;\nout vec4 color;\n{functions}void main() {{\ncolor = v;\n{calls}}}\n"
+    );
+    assert!(text.len() > 5 << 20);
+    Suite::new([Case::new("limits.five-megabytes", vec![Shader::new(Stage::Fragment, text)])]).run(|case| {
+        on_small_stack(|| {
+            // TGSI has fewer registers for literals than this needs, and says so.
+            let mut formats = Format::ALL.iter().filter(|&&format| format != Format::Tgsi);
+            formats.try_for_each(|&format| compiler::build(&case.shaders, compiler::to(format)).map(drop))
+        })?;
+        spirv_tools::validate(&compiler::spirv(&case.shaders)?[0])
+    });
+}
+
+/// Compiles what has been typed of each shader after every `stride` bytes.
+fn prefixes_give_trees(suite: Suite<'_>, stride: usize) {
+    suite.run(|case| {
+        let mut shaders = case.shaders.iter();
+        shaders.try_for_each(|shader| {
+            shader.text.char_indices().step_by(stride).try_for_each(|(end, _)| {
+                let typed = &shader.text[..end];
+                let compilation =
+                    compiler::compile(&[Shader::new(shader.stage, typed)], compiler::to(Format::Spirv));
+                match (compilation.shaders[0].ast(), compilation.shaders[0].spirv()) {
+                    (None, _) => Err(format!("there is no tree after {end} bytes")),
+                    (Some(tree), Some(module)) if tree.main.is_some() => spirv_tools::validate(module),
+                    _ if compilation.has_errors() && !compilation.diagnostics.is_empty() => Ok(()),
+                    _ => Err(format!("there is neither a program nor an error after {end} bytes")),
+                }
+            })
+        })
+    });
+}
+
+#[test]
+fn some_prefixes_of_real_shaders_give_a_tree_and_errors() {
+    prefixes_give_trees(Suite::new(corpus::threejs()).sample(4), 1009);
+    prefixes_give_trees(Suite::new(corpus::own("draw")).sample(12), 13);
+}
+
+#[test]
+#[ignore = "compiles a shader for each byte of three.js"]
+fn all_prefixes_of_real_shaders_give_a_tree_and_errors() {
+    prefixes_give_trees(
+        Suite::new([corpus::threejs(), corpus::own("draw"), corpus::own("compute")].concat()),
+        1,
+    );
 }

@@ -299,6 +299,8 @@ impl<'a, 'i> Preprocessor<'a, 'i> {
                 span,
                 format!("the shader and the files it includes are larger than the limit of {limit} MiB"),
             );
+        } else {
+            self.check_not_utf16(id);
         }
     }
 }

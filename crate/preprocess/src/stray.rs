@@ -1,6 +1,6 @@
 //! Messages for characters that GLSL does not have, most of which come from copying code out of a document.
 
-use shaderlens_base::Span;
+use shaderlens_base::{FileId, Span};
 
 use crate::preprocessor::Preprocessor;
 
@@ -28,6 +28,18 @@ fn lookalike(character: char) -> Option<(&'static str, char)> {
 }
 
 impl Preprocessor<'_, '_> {
+    /// UTF-16 without its mark would otherwise get an error for each of its characters.
+    pub fn check_not_utf16(&mut self, id: FileId) {
+        let file = &self.sources[id];
+        if file.text.bytes().take(2).any(|byte| byte == 0) {
+            self.stop(
+                Span::at(file.start),
+                "this file starts with a zero byte, which no GLSL has".to_owned(),
+            )
+            .note("if it is UTF-16, save it as UTF-8 or with a byte-order mark");
+        }
+    }
+
     pub fn report_stray(&mut self, character: char, span: Span) {
         let code = format!("U+{:04X}", character as u32);
         // A character from a macro's body has the range of the invocation, which a fix must not replace.
@@ -49,12 +61,6 @@ impl Preprocessor<'_, '_> {
             }
             ('#', _) => "GLSL has no `#` operator to make a string of a macro's argument".to_owned(),
             ('`', _) => "a backquote is not part of GLSL".to_owned(),
-            ('\0', _) => {
-                let message = "this is a zero byte, which no GLSL has".to_owned();
-                self.stop(span, message)
-                    .note("if the file is UTF-16, save it as UTF-8 or with a byte-order mark");
-                return;
-            }
             _ if character.is_control() => format!("the control character {code} is not part of GLSL"),
             _ if character.is_ascii() => format!("`{character}` is not part of GLSL"),
             _ => format!("`{character}` ({code}) is not ASCII, so it can stand only in a comment"),

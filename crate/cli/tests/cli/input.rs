@@ -32,28 +32,6 @@ fn other_languages_and_stages_get_one_plain_error() {
 }
 
 #[test]
-fn files_as_people_save_them_give_the_same_module() {
-    let folder = Folder::new();
-    let expected = folder.run("compile a.frag --to spirv").bytes();
-    let marked = format!("\u{feff}{FRAGMENT}");
-    for (form, bytes) in [
-        ("byte-order mark", marked.clone().into_bytes()),
-        ("UTF-16LE", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-        ("UTF-16BE", marked.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-        ("CRLF", FRAGMENT.replace('\n', "\r\n").into_bytes()),
-        ("CR", FRAGMENT.replace('\n', "\r").into_bytes()),
-        ("Latin-1 in a comment", [FRAGMENT.as_bytes(), b"// caf\xe9"].concat()),
-    ] {
-        assert_eq!(
-            folder.write("b.frag", bytes).run("compile b.frag --to spirv").bytes(),
-            expected,
-            "{form}"
-        );
-    }
-    assert_eq!(folder.pipe(FRAGMENT, "compile - --stage frag --to spirv").bytes(), expected);
-}
-
-#[test]
 fn macros_and_the_default_version_come_from_flags() {
     let text = Folder::new()
         .pipe("A B __VERSION__", "compile - --stage frag --to preprocessed -DA=7 -D B=x --from-version 120");
@@ -96,11 +74,4 @@ fn a_wrong_call_has_status_2() {
     folder.run("compile a.frag").fails(2, "`--to FORMAT` is missing");
     folder.run("compile a.frag --to spriv").fails(2, "spirv");
     folder.run("").fails(2, "Usage");
-}
-
-#[test]
-fn a_file_past_the_limit_is_refused() {
-    let folder = Folder::new();
-    std::fs::File::create(folder.path("huge.frag")).unwrap().set_len(40 << 20).unwrap();
-    folder.run("check huge.frag").fails(1, "at most 16 MB");
 }

@@ -2,6 +2,8 @@
 
 mod fuzz;
 mod input;
+#[cfg(target_os = "linux")]
+mod limits;
 mod links;
 mod messages;
 mod mutate;
@@ -9,6 +11,7 @@ mod output;
 mod passes;
 mod reduce;
 mod run;
+mod saved;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -46,7 +46,7 @@ pub(crate) fn replace_frag_color(ast: &mut Ast, context: &mut Context<'_>) -> bo
 /// Whether the built-in colour is to be the output. A shader may have outputs of its own beside it, but cannot write
 /// both kinds, so the kind that it does not write gives way.
 fn takes_location_zero(ast: &mut Ast, context: &mut Context<'_>) -> bool {
-    let is_own = |id| ast[id].qualifiers.storage == Storage::Output && ast[id].builtin.is_none();
+    let is_own = |id: VariableId| ast[id].qualifiers.storage == Storage::Output && ast[id].builtin.is_none();
     let own: Vec<_> = globals(ast).filter(|&id| is_own(id)).collect();
     if own.is_empty() {
         return true;
