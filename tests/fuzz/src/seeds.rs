@@ -3,8 +3,7 @@
 use std::fs;
 
 use shaderlens_driver::{
-    Compilation, FORMATS, File, Format, GlslVersion, Mutating, Options, PASSES, PRESETS, Request, compile,
-    formats_of,
+    Compilation, File, Format, GlslVersion, Mutating, Options, PASSES, PRESETS, Request, compile,
 };
 use shaderlens_generate::Random;
 use shaderlens_judges::{corpus, tools};
@@ -44,7 +43,7 @@ impl Target {
             let options = move |index: usize| Options {
                 format: Some(format),
                 optimize: index % 3 == 1,
-                debug: index % 16 == 0,
+                debug: index.is_multiple_of(16),
                 ..Options::default()
             };
             let compilations =
@@ -101,8 +100,8 @@ fn recipe(text: &str, random: &mut Random) -> Option<String> {
 
 /// A link to a program, with options of every kind.
 fn link(text: &str, random: &mut Random) -> Link {
-    let format = if random.chance(40) { Format::Glsl } else { random.pick(FORMATS) };
-    let fitting = PASSES.iter().filter(|pass| !pass.faulty && formats_of(pass).any(|it| it == format));
+    let format = if random.chance(40) { Format::Glsl } else { random.pick(Format::ALL) };
+    let fitting = PASSES.iter().filter(|pass| !pass.faulty && pass.targets.formats().any(|it| it == format));
     let passes = fitting.filter(|_| random.chance(4)).map(|pass| pass.name.into()).collect();
     let preset = PRESETS[random.below(PRESETS.len() as u32) as usize].name;
     let version = random.pick(GlslVersion::ALL).name();
