@@ -114,6 +114,9 @@ impl Checker<'_> {
         sort_by_key(&mut choices, |&(ty, ..)| shaderlens_base::Id::index(ty) as u64);
         for group in choices.chunk_by(|first, second| first.0 == second.0) {
             let (ty, span) = (group[0].0, self.ast[group[0].0].span);
+            if self.ast[ty].body.is_some() {
+                self.error(span, "this function has the name of a subroutine type");
+            }
             let parameters = self.ast[self.ast[ty].parameters].to_vec();
             for &parameter in &parameters {
                 self.ast[parameter].name =
