@@ -102,4 +102,12 @@ impl Ast {
             && (builtin.is_none() || self.block_of(variable).is_some())
             && qualifiers.counts_vertices(self.language.stage)
     }
+
+    /// The type of `variable`, less the dimension that counts vertices if it has one.
+    pub fn type_per_vertex(&self, variable: VariableId) -> Type {
+        match self[variable].ty {
+            Type::Array(id) if self.is_per_vertex(variable) => self[id].element,
+            ty => ty,
+        }
+    }
 }

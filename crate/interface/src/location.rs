@@ -35,7 +35,7 @@ pub fn uniform_location_count(ast: &Ast, ty: Type) -> u32 {
 
 /// The locations that an input or output variable takes. The dimension that counts vertices adds none.
 pub fn variable_locations(ast: &Ast, variable: VariableId) -> u32 {
-    let ty = type_per_vertex(ast, variable);
+    let ty = ast.type_per_vertex(variable);
     if is_gl_attribute(ast, variable) {
         return count_leaves(ast, ty, &columns, &mut Counts::default());
     }
@@ -87,7 +87,7 @@ impl Slots {
 pub fn slots(ast: &Ast, variable: VariableId) -> SmallVec<[Slots; 4]> {
     let layout = ast[variable].qualifiers.layout;
     let mut next = ast.layout_value(layout, LayoutKey::Location);
-    match type_per_vertex(ast, variable) {
+    match ast.type_per_vertex(variable) {
         Type::Struct(id) if ast[id].block.is_some() => (0..)
             .zip(ast.fields_of(id))
             .filter(|(_, field)| field.builtin.is_none())
@@ -128,13 +128,6 @@ fn count_leaves(ast: &Ast, ty: Type, weigh: &dyn Fn(Type) -> u32, known: &mut Co
 
 fn columns(ty: Type) -> u32 {
     if let Type::Matrix(_, columns, _) = ty { columns.into() } else { 1 }
-}
-
-fn type_per_vertex(ast: &Ast, variable: VariableId) -> Type {
-    match ast[variable].ty {
-        Type::Array(id) if ast.is_per_vertex(variable) => ast[id].element,
-        ty => ty,
-    }
 }
 
 /// GL gives a vertex attribute one location for each vector, even a `dvec4`; Vulkan does not.

@@ -46,7 +46,7 @@ impl<'a> Located<'a> {
                 let flags = field.qualifiers.flags | self.variable.qualifiers().flags;
                 (field.ty, Qualifiers { flags, ..field.qualifiers })
             }
-            _ => (type_per_vertex(self.variable), self.variable.qualifiers()),
+            _ => (self.variable.ast.type_per_vertex(self.variable.id), self.variable.qualifiers()),
         }
     }
 
@@ -54,13 +54,6 @@ impl<'a> Located<'a> {
     fn start(self) -> (u32, u32) {
         let component = self.variable.ast.layout_value(self.declaration().1.layout, LayoutKey::Component);
         (self.slots.first, component.unwrap_or(0))
-    }
-}
-
-fn type_per_vertex(variable: Declared<'_>) -> Type {
-    match variable.ty() {
-        Type::Array(array) if variable.ast.is_per_vertex(variable.id) => variable.ast[array].element,
-        ty => ty,
     }
 }
 
@@ -220,7 +213,7 @@ fn compare_variables(pair: [Declared<'_>; 2], rules: Rules) -> Outcome {
         format!("is {}`patch`", negation(is_patch))
     })?;
     Comparison::new(pair.map(|variable| variable.ast), rules)
-        .declarations(pair.map(type_per_vertex), qualifiers)
+        .declarations(pair.map(|Declared { ast, id }| ast.type_per_vertex(id)), qualifiers)
 }
 
 fn redeclared_per_vertex(ast: &Ast, storage: Storage) -> Option<StructId> {

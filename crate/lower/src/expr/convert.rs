@@ -7,15 +7,6 @@ use spirv::Op;
 
 use crate::{Lowerer, Target};
 
-fn unsigned(bits: u32) -> Scalar {
-    match bits {
-        8 => Scalar::Uint8,
-        16 => Scalar::Uint16,
-        32 => Scalar::Uint,
-        _ => Scalar::Uint64,
-    }
-}
-
 /// The 32-bit type of the same kind.
 fn widened(scalar: Scalar) -> Scalar {
     match scalar {
@@ -79,7 +70,8 @@ impl Lowerer<'_> {
         } else if is_storage_only(to) && from != widened(to) {
             Some(widened(to))
         } else {
-            (from.is_unsigned() && to.is_signed() && to.bits() > from.bits()).then(|| unsigned(to.bits()))
+            (from.is_unsigned() && to.is_signed() && to.bits() > from.bits())
+                .then(|| Scalar::integer(to.bits(), false))
         }
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use shaderlens_ast::{Ast, LayoutKey, VariableId};
 use shaderlens_base::{Dialect, Stage};
 use shaderlens_interface::{Slots, component_count, location_count, slots};
-use shaderlens_types::{Storage, Type};
+use shaderlens_types::Storage;
 
 use super::interface_name;
 use crate::Context;
@@ -105,13 +105,9 @@ fn choose(shaders: &[Ast], sides: [Option<(usize, Storage)>; 2]) -> Vec<(usize, 
     let mut free = Free { next: 0, written };
     for (shader, variable, location) in &mut chosen {
         let ast = &shaders[*shader];
-        let ty = match ast[*variable].ty {
-            Type::Array(id) if ast.is_per_vertex(*variable) => ast[id].element,
-            ty => ty,
-        };
         *location = *by_name
             .entry(interface_name(ast, *variable))
-            .or_insert_with(|| free.take(location_count(ast, ty)));
+            .or_insert_with(|| free.take(location_count(ast, ast.type_per_vertex(*variable))));
     }
     chosen
 }
