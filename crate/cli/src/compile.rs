@@ -56,7 +56,7 @@ pub fn compile(arguments: &Compile) -> Result<(), Failure> {
         return Err(Failure::Call("this output has no reflection for `--reflect` to write".into()));
     }
     let files = stages::files(destination, &request, &compilation.shaders, format);
-    output::write(destination.folder(), &files, &input.paths(&compilation.sources))
+    output::write_quickly(destination.folder(), &files, &input.paths(&compilation.sources))
 }
 
 pub fn report_diagnostics(compilation: &Compilation) -> Result<(), Failure> {

@@ -88,6 +88,24 @@ pub fn make_folder(folder: &Path) -> Result<(), Failure> {
 /// Writes every file beside its place, and moves them there only once all are whole. `folder` is made if it is
 /// missing. None of `inputs` is ever replaced.
 pub fn write(folder: Option<&Path>, files: &[(PathBuf, Vec<u8>)], inputs: &[PathBuf]) -> Result<(), Failure> {
+    write_by(Draft::rename, folder, files, inputs)
+}
+
+/// The same but quicker, for files that are easily made again: a power cut soon after may leave them empty.
+pub fn write_quickly(
+    folder: Option<&Path>,
+    files: &[(PathBuf, Vec<u8>)],
+    inputs: &[PathBuf],
+) -> Result<(), Failure> {
+    write_by(Draft::exchange, folder, files, inputs)
+}
+
+fn write_by(
+    commit: fn(&mut Draft) -> io::Result<()>,
+    folder: Option<&Path>,
+    files: &[(PathBuf, Vec<u8>)],
+    inputs: &[PathBuf],
+) -> Result<(), Failure> {
     folder.map_or(Ok(()), make_folder)?;
     refuse_clashes(files, inputs)?;
     let (streams, files): (Vec<_>, Vec<_>) = files.iter().partition(|(path, _)| is_stream(path));
@@ -96,7 +114,7 @@ pub fn write(folder: Option<&Path>, files: &[(PathBuf, Vec<u8>)], inputs: &[Path
         drafts.push(Draft::new(path, index, bytes).map_err(|error| failure(path, error))?);
     }
     streams.into_iter().try_for_each(|(path, bytes)| send(path, bytes))?;
-    drafts.iter_mut().try_for_each(|draft| draft.commit().map_err(|error| failure(&draft.place, error)))
+    drafts.iter_mut().try_for_each(|draft| commit(draft).map_err(|error| failure(&draft.place, error)))
 }
 
 fn send(stream: &Path, bytes: &[u8]) -> Result<(), Failure> {
@@ -107,7 +125,7 @@ fn send(stream: &Path, bytes: &[u8]) -> Result<(), Failure> {
     unless_closed(result).map_err(|error| failure(stream, error))
 }
 
-/// A file's new contents under a temporary name, which is removed unless it is committed.
+/// A file's new contents under a temporary name. Whatever still has that name in the end is removed.
 struct Draft {
     temporary: Option<PathBuf>,
     place: PathBuf,
@@ -135,7 +153,21 @@ impl Draft {
         Ok(draft)
     }
 
-    fn commit(&mut self) -> io::Result<()> {
+    /// Swaps it with the old file, which then goes in its stead. Renaming over a file has ext4 start writing to the disk,
+    /// which can take longer than all the rest of a compile.
+    fn exchange(&mut self) -> io::Result<()> {
+        #[cfg(target_os = "linux")]
+        if let Some(temporary) = &self.temporary {
+            use rustix::fs::{CWD, RenameFlags, renameat_with};
+            // There may be no old file, and not every file system can do this.
+            if renameat_with(CWD, temporary, CWD, &self.place, RenameFlags::EXCHANGE).is_ok() {
+                return Ok(());
+            }
+        }
+        self.rename()
+    }
+
+    fn rename(&mut self) -> io::Result<()> {
         self.temporary.iter().try_for_each(|temporary| fs::rename(temporary, &self.place))?;
         self.temporary = None;
         Ok(())

@@ -62,6 +62,14 @@ fn a_failure_leaves_every_file_as_it_was() {
 }
 
 #[test]
+fn an_old_file_is_replaced_and_nothing_is_left_beside_it() {
+    let folder = Folder::new();
+    folder.write("out/a.frag.glsl", "old").run("compile a.vert a.frag --to glsl -o out").text();
+    assert_eq!(folder.list("out"), ["a.frag.glsl", "a.vert.glsl"]);
+    assert!(folder.read("out/a.frag.glsl").starts_with(b"#version 300 es"));
+}
+
+#[test]
 fn no_command_replaces_what_it_read() {
     let folder = Folder::new();
     folder.write("link", folder.run("share a.frag").text());
