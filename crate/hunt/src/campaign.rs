@@ -82,6 +82,9 @@ impl Campaign {
                 "a GPU is tested by its pictures, and a compute shader draws none".into(),
             ));
         }
+        if !self.options.constants.is_empty() {
+            return Err(RequestError("generated programs have no specialisation constants to fix".into()));
+        }
         let options = self.compile_options();
         let format = options.to.as_deref().and_then(Format::from_name);
         if let Some(format @ (Format::Preprocessed | Format::Ast | Format::AstJson | Format::Reflection)) =
@@ -108,18 +111,25 @@ impl Campaign {
         Options { to, ..self.options.clone() }
     }
 
+    /// Whether programs that need more than ES 3.00 would only be skipped.
+    fn keeps_to_webgl(&self) -> bool {
+        self.opponent == Opponent::Gpu || self.options.to.as_deref() == Some(Format::Tgsi.name())
+    }
+
     /// The programs with the kind and the language that `seed` gets.
     pub fn programs_of(&self, seed: u64) -> Programs {
         use Language::{Desktop450, Es100, Es300, Es310, Vulkan};
         // The generator starts from the seed itself, and its first choices should not follow from these.
         let mut random = Random::new(!seed);
         let languages: &[_] = match self.opponent {
-            Opponent::Gpu => &[Es300, Es300, Es300, Es100],
+            _ if self.keeps_to_webgl() && self.programs.kind != Some(Kind::Compute) => {
+                &[Es300, Es300, Es300, Es100]
+            }
             Opponent::Compiler if self.compile_options().to.is_none() => &[Vulkan],
             _ => &[Es100, Es300, Es300, Es310, Es310, Desktop450, Vulkan, Vulkan],
         };
         let language = self.programs.language.unwrap_or(random.pick(languages));
-        let may_compute = self.opponent != Opponent::Gpu && language >= Es310;
+        let may_compute = !self.keeps_to_webgl() && language >= Es310;
         let kinds = [Kind::Fragment, Kind::Fragment, Kind::Pair, Kind::Compute];
         let kind = self.programs.kind.unwrap_or(random.pick(&kinds[..3 + usize::from(may_compute)]));
         Programs { kind: Some(kind), language: Some(language), ..self.programs }

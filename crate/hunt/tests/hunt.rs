@@ -1,7 +1,7 @@
 //! Hunts against opponents that are made of our own compiler and interpreter, and reports.
 
 use shaderlens_driver::{File, Format, Options, Request, compile};
-use shaderlens_generate::{Features, Kind};
+use shaderlens_generate::{Features, Kind, Language};
 use shaderlens_hunt::{
     Answer, Campaign, Conclusion, Finding, Hunt, Opponent, Programs, Progress, Question, Report, Symptom,
 };
@@ -106,6 +106,18 @@ fn a_pass_that_is_meant_to_change_results_is_no_finding() {
     campaign.options.passes = vec!["flip-y".into()];
     assert!(matches!(Hunt::new(&campaign, 1).run(&mut |_| Answer::Accepted), Conclusion::Skipped(_)));
     campaign.options.passes = vec!["flip-z".into()];
+    assert!(campaign.check().is_err());
+}
+
+#[test]
+fn a_campaign_makes_only_what_its_options_can_take() {
+    let mut campaign = Campaign::default();
+    campaign.options.to = Some("tgsi".into());
+    let is_taken = |programs: Programs| {
+        programs.kind != Some(Kind::Compute) && programs.language <= Some(Language::Es300)
+    };
+    assert!((0..50).map(|seed| campaign.programs_of(seed)).all(is_taken));
+    campaign.options.constants.push("0=1".into());
     assert!(campaign.check().is_err());
 }
 
