@@ -232,7 +232,7 @@ impl Reducer {
     /// The names, comments and strings of the user's that the best program still holds.
     pub fn private_words(&self) -> Vec<String> {
         let mut words = match &self.best.read[..] {
-            [] => text::private_words(&self.best),
+            [] => [text::private_words(&self.best), module::words::private_words(&self.best)].concat(),
             modules => modules.iter().flat_map(|(_, module)| module::debug::private_words(module)).collect(),
         };
         let mut seen = FxHashSet::default();

@@ -25,8 +25,9 @@ use crate::{interrupt, report, terminal};
 /// The picture on which undefined behaviour is looked for.
 const SIZE: [u32; 2] = [24, 16];
 
-/// The names that are listed when some could not be stripped.
+/// The names that are listed when some could not be stripped, and the characters of each. A string can hold a source.
 const SHOWN_WORDS: usize = 20;
+const SHOWN_CHARACTERS: usize = 40;
 
 pub fn reduce(arguments: &Reduce) -> Result<(), Failure> {
     let mut input = Input::read_keeping_binaries(&arguments.source)?;
@@ -153,7 +154,8 @@ fn inputs(preview: &Preview) -> Inputs {
 }
 
 fn warn_of_private_words(words: &[String]) {
-    let shown: Vec<_> = words.iter().take(SHOWN_WORDS).map(|word| format!("`{word}`")).collect();
+    let shown: Vec<_> =
+        words.iter().take(SHOWN_WORDS).map(|word| format!("`{word:.SHOWN_CHARACTERS$}`")).collect();
     if !shown.is_empty() {
         let rest = if words.len() > shown.len() { " and more" } else { "" };
         report::warning(&format!("these could not be stripped: {}{rest}", shown.join(", ")));

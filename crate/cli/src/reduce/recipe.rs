@@ -21,6 +21,11 @@ pub fn shrink_recipe(
     inputs: &Inputs,
     read: Vec<PathBuf>,
 ) -> Result<(), Failure> {
+    if arguments.strip {
+        return Err(Failure::Call(
+            "a recipe holds the whole shader with its names, so `--strip` cannot hide them".into(),
+        ));
+    }
     let text = request.options.recipe.clone().unwrap_or_default();
     let recipe = Recipe::from_json(&text).map_err(|error| Failure::Input(error.0))?;
     let judge = Judge::new(arguments, &mut request, inputs)?;

@@ -134,5 +134,6 @@ fn a_recipe_shrinks() {
         assert!(command.arg("grep -q %dead {}").output().unwrap().status.success());
         assert_eq!(kinds("command.json"), kinds("text.json"));
     }
+    folder.run("reduce m.frag --recipe m.json --error any --strip").fails(2, "cannot hide");
     folder.run("reduce m.frag --recipe m.json --error nothing").fails(1, "no message holds `nothing`");
 }

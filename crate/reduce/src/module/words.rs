@@ -39,3 +39,13 @@ pub(crate) fn edits(study: &Study) -> Edits {
         Some(study.candidate.with_files(files))
     })
 }
+
+/// What looks like a string in the binaries of a program that cannot be read.
+pub(crate) fn private_words(study: &Study) -> Vec<String> {
+    /// Shorter runs of letters are as likely to be numbers.
+    const SHORTEST: usize = 3;
+    let binaries = study.candidate.request.files.iter().filter_map(|file| file.binary.as_deref());
+    let runs = binaries.flat_map(|bytes| bytes.split(|byte| !matches!(byte, b' '..=b'~')));
+    let is_private = |run: &&[u8]| run.len() >= SHORTEST && !matches!(*run, b"main" | b"GLSL.std.450");
+    runs.filter(is_private).map(|run| String::from_utf8_lossy(run).into_owned()).collect()
+}

@@ -41,7 +41,13 @@ pub fn is_language_word(name: &str, language: SourceLanguage) -> bool {
         || is_keyword(name)
         || Function::from_name(name).is_some()
         || Swizzle::parse(name).is_some()
-        || language == SourceLanguage::Wgsl && is_wgsl_word(name)
+        || match language {
+            SourceLanguage::Glsl => false,
+            SourceLanguage::Spirv => {
+                name.strip_prefix("Op").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+            }
+            SourceLanguage::Wgsl => is_wgsl_word(name),
+        }
 }
 
 fn is_wgsl_word(name: &str) -> bool {

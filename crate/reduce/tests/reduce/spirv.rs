@@ -142,3 +142,14 @@ fn testing_several_at_once_changes_nothing() {
         (reduce(binary(module()), defined(), holds), at_once(binary(module()), 3, holds));
     assert_eq!((listing(parallel.best()), parallel.tests()), (listing(serial.best()), serial.tests()));
 }
+
+#[test]
+fn names_that_stay_in_an_unreadable_binary_are_listed() {
+    let damaged = [module(), vec![0xff; 4]].concat();
+    let request = Request { files: vec![File::spirv("a.spv", damaged)], ..Request::default() };
+    let reducer = reduce(request, Settings { strips_names: true, ..Settings::default() }, |it| {
+        let bytes = it.shaders()[0].1;
+        bytes.ends_with(&[0xff; 4]) && bytes.windows(10).any(|run| run == b"brightness")
+    });
+    assert!(reducer.private_words().iter().any(|word| word.contains("brightness")));
+}
