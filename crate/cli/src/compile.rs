@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use shaderlens_driver::{Compilation, Format, Host, Shader, compile_with};
+use shaderlens_driver::{Compilation, Format, Host, Request, Shader, SourceLanguage, compile_with};
 
 use crate::arguments::{Check, Compile, Target};
 use crate::failure::Failure;
@@ -13,7 +13,22 @@ pub fn check(arguments: &Check) -> Result<(), Failure> {
     let input = Input::read_keeping_binaries(&arguments.source)?;
     let mut request = input.request()?;
     (request.options.format, request.options.no_link) = (None, arguments.no_link);
-    report_diagnostics(&compile_with(&request, input.host())?)
+    let requests =
+        if arguments.no_link && request.language().is_err() { by_language(&request) } else { vec![request] };
+    let mut verdict = Ok(());
+    for request in requests {
+        verdict = verdict.and(report_diagnostics(&compile_with(&request, input.host())?));
+    }
+    verdict
+}
+
+/// Files that are not linked need not be in one language, but those of one request must.
+fn by_language(request: &Request) -> Vec<Request> {
+    let part = |&language: &SourceLanguage| Request {
+        files: request.files.iter().filter(|file| file.language() == language).cloned().collect(),
+        options: request.options.clone(),
+    };
+    SourceLanguage::ALL.iter().map(part).filter(|part| !part.files.is_empty()).collect()
 }
 
 pub fn compile(arguments: &Compile) -> Result<(), Failure> {

@@ -62,6 +62,9 @@ fn several_files_are_linked_unless_asked_not_to_be() {
     folder.run("check a.frag b.vert").fails(1, "`uv`");
     folder.run("check library.frag").fails(1, "`main`");
     folder.run("check --no-link a.frag b.vert library.frag").text();
+    folder.run("compile a.frag --to spirv -o a.spv").text();
+    folder.run("check --no-link a.frag a.spv").text();
+    folder.run("check --no-link wrong.frag a.spv").fails(1, "`missing`");
 }
 
 #[test]
