@@ -1,43 +1,58 @@
-// Times the page's wasm module on the lists of files in a JSON file, and prints the figures as JSON, in seconds.
+// Times the jobs in a JSON file, and prints the figures as JSON, in seconds. A job that fails has no time.
 
+import console from "node:console";
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { performance } from "node:perf_hooks";
 import { argv, stdout } from "node:process";
 import { URL } from "node:url";
 import { gzipSync } from "node:zlib";
 
+import { compile } from "../../target/package/contents/package/index.js";
 import { initSync, newCompiler } from "../../www/wasm/shaderlens_core.js";
 
-const RUNS = 20;
+const ROUNDS = 5;
+const REPEATS = 4;
+const STAGES = { vert: "vertex", frag: "fragment", comp: "compute" };
 
-const workloads = JSON.parse(readFileSync(argv[2], "utf8"));
-const bytes = readFileSync(new URL("../../www/wasm/shaderlens_core_bg.wasm", import.meta.url));
-let compiler;
+const jobs = JSON.parse(readFileSync(argv[2], "utf8"));
+const core = readFileSync(new URL("../../www/wasm/shaderlens_core_bg.wasm", import.meta.url));
+// glslang prints its errors.
+console.log = console.warn = () => {};
+const glslang = createRequire(new URL("../../.tools/peers/", import.meta.url))("@webgpu/glslang")();
+let page;
 
-function compile(file) {
-  const summary = compiler.compile({ files: [file], options: { to: "spirv" } });
-  if (summary.failed) throw new Error(summary.problems[0].message);
-  return compiler.binary(0);
-}
+/** Each says whether it made an output. */
+const COMPILERS = {
+  package: async ({ name, text, options }) => (await compile({ [name]: text }, options)).ok,
+  page({ name, text, options }) {
+    if (!page) initSync({ module: core });
+    page ??= newCompiler();
+    return !page.compile({ files: [{ name, text }], options }).failed && page.binary(0);
+  },
+  glslang({ name, text }) {
+    try {
+      return glslang.compileGLSL(text, STAGES[name.split(".").at(-1)], false);
+    } catch {
+      return false;
+    }
+  },
+};
 
-function time(work) {
+async function time(job) {
   const start = performance.now();
-  work();
-  return (performance.now() - start) / 1000;
+  return (await COMPILERS[job.by](job)) ? (performance.now() - start) / 1000 : NaN;
 }
 
-const first = time(() => {
-  initSync({ module: bytes });
-  compiler = newCompiler();
-  compile(workloads[0][0]);
-});
-
-// Whole rounds, rather than repeats of one file, give the engine time to optimise before the last ones.
-const times = workloads.map((files) => files.map(() => Infinity));
-for (let run = 0; run < RUNS; run++) {
-  workloads.forEach((files, workload) => {
-    times[workload] = files.map((file, index) => Math.min(times[workload][index], time(() => compile(file))));
-  });
+const first = await time(jobs[0]);
+// Whole rounds give the engine time to optimise before the last ones.
+const times = jobs.map(() => Infinity);
+for (let round = 0; round < ROUNDS; round++) {
+  for (const [index, job] of jobs.entries()) {
+    for (let repeat = 0; repeat < REPEATS && !Number.isNaN(times[index]); repeat++) {
+      times[index] = Math.min(times[index], await time(job));
+    }
+  }
 }
 
-stdout.write(JSON.stringify({ gzipped: gzipSync(bytes, { level: 9 }).length, first, times }));
+stdout.write(JSON.stringify({ gzipped: gzipSync(core, { level: 9 }).length, first, times }));

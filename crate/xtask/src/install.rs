@@ -19,6 +19,7 @@ pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 /// conda-forge has no wasm standard library for the project's oldest Rust, 1.95.
 const CONDA_RUST: &[&str] = &["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
 const CONDA_JUDGES: &[&str] = &["glslang=16", "spirv-tools", "mesa-lavapipe"];
+const NPM_PEERS: &[&str] = &["@webgpu/glslang@0.0.15", "babylonjs@9.39.0", "gl-transitions@1.71.0"];
 
 /// Installs the page's packages, unless they are newer than the files that list them.
 pub fn node_modules() -> Result<()> {
@@ -70,6 +71,15 @@ pub fn glslang() -> Result<()> {
         .context("the benchmark takes glslang 16 from conda-forge: install micromamba or conda")
 }
 
+/// Installs what only the benchmark takes from npm: a peer, and other people's shaders.
+pub fn peers() -> Result<()> {
+    install_once("peers", NPM_PEERS, |prefix| {
+        let quietly = ["install", "--no-audit", "--no-fund", "--ignore-scripts", "--prefix"];
+        npm()?.args(quietly).arg(prefix).args(NPM_PEERS).run().map(|()| true)
+    })
+    .map(drop)
+}
+
 /// Installs the library of SPIRV-Cross, which conda-forge does not have.
 pub fn spirv_cross() -> Result<()> {
     if has_library("spirv-cross-c-shared") { Ok(()) } else { system_packages(&["libspirv-cross-c-shared0"]) }
@@ -97,24 +107,34 @@ pub fn chromium() -> Result<PathBuf> {
 
 /// The folder under `.tools/` that holds `packages`, or `None` if they are not there and there is no conda.
 fn conda_prefix(name: &str, packages: &[&str]) -> Result<Option<PathBuf>> {
+    install_once(name, packages, |prefix| {
+        let Some(conda) = ["micromamba", "mamba", "conda"].iter().find_map(|name| which(name).ok()) else {
+            return Ok(false);
+        };
+        if prefix.exists() {
+            fs::remove_dir_all(prefix).with_context(|| format!("cannot replace {}", prefix.display()))?;
+        }
+        let create =
+            ["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"];
+        command(conda).args(create).arg(prefix).args(packages).run().map(|()| true)
+    })
+}
+
+/// The folder `name` under `.tools/`. Unless it has `packages`, `install` puts them there, or says that it cannot.
+fn install_once(
+    name: &str,
+    packages: &[&str],
+    install: impl Fn(&Path) -> Result<bool>,
+) -> Result<Option<PathBuf>> {
     let prefix = root().join(".tools").join(name);
     // Written last, so that an install that was interrupted, or made for another list, is done again.
-    let receipt = prefix.join("packages.txt");
-    if fs::read_to_string(&receipt).is_ok_and(|installed| installed == packages.join("\n")) {
-        return Ok(Some(prefix));
+    let (receipt, list) = (prefix.join("packages.txt"), packages.join("\n"));
+    if !fs::read_to_string(&receipt).is_ok_and(|installed| installed == list) {
+        if !install(&prefix)? {
+            return Ok(None);
+        }
+        fs::write(receipt, list)?;
     }
-    let Some(conda) = ["micromamba", "mamba", "conda"].iter().find_map(|name| which(name).ok()) else {
-        return Ok(None);
-    };
-    if prefix.exists() {
-        fs::remove_dir_all(&prefix).with_context(|| format!("cannot replace {}", prefix.display()))?;
-    }
-    command(conda)
-        .args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"])
-        .arg(&prefix)
-        .args(packages)
-        .run()?;
-    fs::write(receipt, packages.join("\n"))?;
     Ok(Some(prefix))
 }
 

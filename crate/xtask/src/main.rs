@@ -129,10 +129,12 @@ fn bench(tables: &[&str]) -> Result<()> {
     if wants("lift") {
         install::spirv_cross()?;
     }
-    if wants("wasm") || wants("preview") {
+    install::peers()?;
+    if ["wasm", "first-module", "interfaces", "preview"].into_iter().any(wants) {
         wasm::build(Profile::Release)?;
+        package::pack()?;
     }
-    if wants("process") || wants("memory") || wants("reducer") {
+    if ["process", "memory", "interfaces", "reducer"].into_iter().any(wants) {
         cargo().args(["build", "--release", "--package", "shaderlens"]).run()?;
     }
     cargo()

@@ -1,17 +1,20 @@
 //! shaderlens and naga, each from text to its output. Each gives the output's length, or `None` if it refuses.
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use shaderlens_driver::{File, Format, Options, Request};
+use shaderlens_driver::{Compilation, File, Format, Options, Request};
 use shaderlens_judges::{Shader, Stage};
 
 pub fn shaderlens(shader: &Shader, format: Format) -> Option<usize> {
     shaderlens_with(shader, Options { format: Some(format), ..Options::default() })
 }
 
+pub fn compile(shader: &Shader, options: Options) -> Compilation {
+    let files = vec![File::shader("shader", shader.text.as_str(), shader.stage)];
+    shaderlens_driver::compile(&Request { files, options }).expect("options that make sense")
+}
+
 pub fn shaderlens_with(shader: &Shader, options: Options) -> Option<usize> {
-    let request =
-        Request { files: vec![File::shader("shader", shader.text.as_str(), shader.stage)], options };
-    let compilation = shaderlens_driver::compile(&request).ok()?;
+    let compilation = compile(shader, options);
     let output = compilation.shaders.first()?;
     output.spirv().map(<[u32]>::len).or(output.text().map(str::len))
 }

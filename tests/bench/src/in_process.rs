@@ -5,7 +5,7 @@ use std::ffi::CString;
 use shaderlens_driver::Format;
 use shaderlens_judges::Shader;
 
-use crate::timing::{best_of, geometric_mean};
+use crate::timing::best_of;
 use crate::workload::{Workload, Workloads};
 use crate::{compilers, glslang, table};
 
@@ -41,15 +41,9 @@ fn compare(workload: &Workload, time_peer: impl Fn(&Shader) -> Option<f64>) {
     let measure = |shader: &Shader| {
         let ours = || compilers::shaderlens(shader, Format::Spirv);
         ours()?;
-        Some([time_peer(shader)?, best_of(RUNS, ours), shader.text.len() as f64])
+        let theirs = time_peer(shader)?;
+        Some([best_of(RUNS, ours), theirs, shader.text.len() as f64])
     };
     let figures: Vec<[f64; 3]> = workload.shaders.iter().filter_map(measure).collect();
-    if figures.is_empty() {
-        return;
-    }
-    let [theirs, ours, bytes] = [0, 1, 2].map(|column| geometric_mean(figures.iter().map(|row| row[column])));
-    let lowest = figures.iter().map(|[theirs, ours, _]| theirs / ours).fold(f64::INFINITY, f64::min);
-    let count = format!("{} of {}", figures.len(), workload.shaders.len());
-    let [ours, theirs, ratio] = table::comparison(ours, theirs);
-    table::row(workload.name, &[count, format!("{bytes:.0}"), ours, theirs, ratio, table::ratio(lowest)]);
+    table::beside_peer(workload.name, workload.shaders.len(), &figures);
 }

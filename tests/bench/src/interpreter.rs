@@ -1,16 +1,14 @@
 //! The interpreter beside Mesa's softpipe, each on one thread and with the same inputs.
 
-use std::fs;
-use std::process::Command;
 
 use cpu_time::ProcessTime;
 use serde_json::{Value, json};
 use shaderlens_driver::{File, Format, Options, Request, compile};
 use shaderlens_interpret::{Job, Settings};
 use shaderlens_judges::corpus::{self, Case};
-use shaderlens_judges::{Fill, Picture, Scene, Shader, gl, tools};
+use shaderlens_judges::{Fill, Picture, Scene, Shader, gl};
 
-use crate::table;
+use crate::{node, table};
 
 const SIDE: u32 = 128;
 const PIXELS: u32 = SIDE * SIDE;
@@ -82,14 +80,11 @@ pub fn print() {
 
 /// The page's preview, which has checks on and its own inputs. `preview.mjs` takes the times.
 pub fn print_wasm() {
-    let (cases, input) = (cases(), tempfile::NamedTempFile::new().expect("a temporary file"));
+    let cases = cases();
     let file = |shader: &Shader| json!({ "name": file_name(shader), "text": shader.text });
     let programs: Value = cases.iter().map(|case| case.shaders.iter().map(file).collect::<Value>()).collect();
-    fs::write(&input, json!({ "side": SIDE, "programs": programs }).to_string()).expect("a temporary file");
-    let script = tools::root().join("tests/bench/preview.mjs");
-    let printed = tools::run(Command::new("node").arg(script).arg(input.path()))
-        .unwrap_or_else(|message| panic!("{message}"));
-    let times: Vec<f64> = serde_json::from_slice(&printed).expect("JSON");
+    let times = node::run("preview.mjs", &json!({ "side": SIDE, "programs": programs }));
+    let times = node::items(&times).iter().filter_map(Value::as_f64);
     table::heading(
         &format!("The page's preview in wasm under Node, with checks, for {SIDE} x {SIDE} pixels"),
         &["Shader", "shaderlens"],

@@ -5,8 +5,8 @@ use shaderlens_judges::corpus::{self, Case};
 use shaderlens_judges::foreign::{self, Build};
 use shaderlens_judges::{glslang, spirv_opt, tools};
 
-use crate::timing::{best_of, geometric_mean};
-use crate::workload::Workloads;
+use crate::timing::best_of;
+use crate::workload::{Workload, Workloads};
 use crate::{spirv_cross, table};
 
 const RUNS: usize = 10;
@@ -16,15 +16,22 @@ pub fn print(workloads: &Workloads) {
         "SPIR-V to GLSL in one process, beside SPIRV-Cross (geometric means)",
         &["glslang's modules", "Both lift", "Words", "shaderlens", "SPIRV-Cross", "Ratio", "Lowest ratio"],
     );
-    let threejs =
-        workloads.threejs.shaders.chunks(1).filter_map(|shader| glslang::compile_relaxed(shader).ok());
+    let relaxed = |workload: &Workload| {
+        workload
+            .shaders
+            .chunks(1)
+            .filter_map(|shader| glslang::compile_relaxed(shader).ok())
+            .flatten()
+            .collect()
+    };
     let plain_tests = corpus::glslang().into_iter().filter(|case| case.extensions.is_empty());
-    let workloads = [
-        ("three.js", threejs.flatten().collect()),
+    let unseen = workloads.unseen.iter().map(|workload| (workload.name, relaxed(workload)));
+    let known = [
+        ("three.js", relaxed(&workloads.threejs)),
         ("Small Vulkan shaders", modules(corpus::own("bench/shaders"))),
         ("glslang's tests", modules(plain_tests)),
     ];
-    for (name, modules) in workloads {
+    for (name, modules) in known.into_iter().chain(unseen) {
         compare(name, &modules);
         let optimized: Vec<_> =
             modules.iter().filter_map(|module| spirv_opt::optimize(module).ok()).collect();
@@ -52,12 +59,5 @@ fn compare(name: &str, modules: &[Vec<u32>]) {
         Some([best_of(RUNS, ours), best_of(RUNS, theirs), words.len() as f64])
     };
     let figures: Vec<[f64; 3]> = modules.iter().filter_map(measure).collect();
-    if figures.is_empty() {
-        return;
-    }
-    let [ours, theirs, words] = [0, 1, 2].map(|column| geometric_mean(figures.iter().map(|row| row[column])));
-    let lowest = figures.iter().map(|[ours, theirs, _]| theirs / ours).fold(f64::INFINITY, f64::min);
-    let count = format!("{} of {}", figures.len(), modules.len());
-    let [ours, theirs, ratio] = table::comparison(ours, theirs);
-    table::row(name, &[count, format!("{words:.0}"), ours, theirs, ratio, table::ratio(lowest)]);
+    table::beside_peer(name, modules.len(), &figures);
 }

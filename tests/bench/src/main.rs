@@ -5,9 +5,11 @@ mod campaign;
 mod compilers;
 mod glslang;
 mod in_process;
+mod interfaces;
 mod interpreter;
 mod lift;
 mod mutations;
+mod node;
 mod optimizer;
 mod presets;
 mod process;
@@ -28,14 +30,16 @@ use crate::workload::Workloads;
 
 type Measure = fn(&Workloads);
 
-const TABLES: [(&str, Measure); 16] = [
+const TABLES: [(&str, Measure); 18] = [
     ("compile", in_process::print),
-    ("optimiser", |_| optimizer::print()),
+    ("optimiser", optimizer::print),
     ("lift", lift::print),
     ("presets", presets::print),
     ("process", process::print_times),
     ("memory", process::print_memory),
-    ("wasm", wasm::print),
+    ("wasm", wasm::print_package),
+    ("first-module", wasm::print_first_module),
+    ("interfaces", interfaces::print),
     ("interpreter", |_| interpreter::print()),
     ("preview", |_| interpreter::print_wasm()),
     ("reducer", |_| reducer::print()),
@@ -53,6 +57,12 @@ fn main() -> ExitCode {
         && flag == process::PEAK_MEMORY_FLAG
     {
         process::report_peak_memory(command);
+        return ExitCode::SUCCESS;
+    }
+    if let [flag, case @ ..] = chosen.as_slice()
+        && flag == scaling::ONE_CASE_FLAG
+    {
+        scaling::measure_one(case);
         return ExitCode::SUCCESS;
     }
     if chosen == [tgsi::DUMP_FLAG] {

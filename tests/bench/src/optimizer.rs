@@ -1,19 +1,20 @@
 //! `-O` beside `spirv-opt -O`, in this process and on the same modules.
 
 use shaderlens_base::Diagnostics;
-use shaderlens_driver::{File, Format, Host, Options, Request, compile_with};
+use shaderlens_driver::{Format, Options};
 use shaderlens_ir::Module;
-use shaderlens_judges::corpus::{self, Case};
+use shaderlens_judges::corpus;
 use shaderlens_judges::{Shader, spirv_opt};
 use shaderlens_opt::Editor;
 use shaderlens_passes::{Plan, Selection, Target};
 
-use crate::table;
 use crate::timing::{best_of, geometric_mean};
+use crate::workload::{Workloads, shaders};
+use crate::{compilers, table};
 
 const RUNS: usize = 5;
 
-pub fn print() {
+pub fn print(workloads: &Workloads) {
     assert!(
         spirv_opt::is_in_process(),
         "this table needs SPIRV-Tools' shared libraries: run `cargo xtask judges`"
@@ -33,21 +34,18 @@ pub fn print() {
     let target = Target { format: Format::Spirv, glsl_version: None };
     let plan = shaderlens_passes::plan(target, &Selection { optimize: true, ..Selection::default() })
         .expect("a plan");
-    let workloads = [
+    let known = [
         ("three.js", corpus::threejs()),
         ("glslang's tests", corpus::glslang()),
         ("Small Vulkan shaders", corpus::own("bench/shaders")),
     ];
-    workloads.into_iter().for_each(|(name, cases)| compare(name, &cases, &plan));
+    known.into_iter().for_each(|(name, cases)| compare(name, &shaders(cases).collect::<Vec<_>>(), &plan));
+    workloads.unseen.iter().for_each(|workload| compare(workload.name, &workload.shaders, &plan));
 }
 
 pub fn lowered(shader: &Shader) -> Option<Module> {
-    let files = vec![File::shader("shader", shader.text.as_str(), shader.stage)];
-    let request = Request { files, options: Options { format: Some(Format::Spirv), ..Options::default() } };
-    let compilation =
-        compile_with(&request, Host { trace: Some(&Default::default), ..Host::default() }).ok()?;
-    let shader = compilation.shaders.first()?;
-    shader.module_at(shader.steps.len().checked_sub(1)?).cloned()
+    let options = Options { format: Some(Format::Spirv), ..Options::default() };
+    compilers::compile(shader, options).shaders.first()?.module().cloned()
 }
 
 /// From the module to its words. The copy stands for the reading that spirv-opt does.
@@ -59,7 +57,7 @@ fn optimize(module: &Module, plan: &Plan) -> Vec<u32> {
     module.to_words()
 }
 
-fn compare(name: &str, cases: &[Case], plan: &Plan) {
+fn compare(name: &str, shaders: &[Shader], plan: &Plan) {
     let measure = |module: Module| {
         let words = module.to_words();
         let peer = spirv_opt::optimize(&words).ok()?;
@@ -70,8 +68,7 @@ fn compare(name: &str, cases: &[Case], plan: &Plan) {
             [best_of(RUNS, || optimize(&module, plan)), best_of(RUNS, || spirv_opt::optimize(&words))],
         ))
     };
-    let figures: Vec<_> =
-        cases.iter().flat_map(|case| &case.shaders).filter_map(lowered).filter_map(measure).collect();
+    let figures: Vec<_> = shaders.iter().filter_map(lowered).filter_map(measure).collect();
     if figures.is_empty() {
         return;
     }

@@ -4,17 +4,21 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
+use shaderlens_driver::Format;
 use shaderlens_judges::{Shader, tools};
 
-use crate::table;
-use crate::timing::{best_of, geometric_mean};
+use crate::timing::{best_of, geometric_means};
 use crate::workload::{Workloads, present};
+use crate::{compilers, table};
 
 /// Makes this program run a command and print its peak memory. A child starts with its parent's peak as its own,
 /// so the parent must be a fresh process and not the benchmark.
 pub const PEAK_MEMORY_FLAG: &str = "--peak-memory-of";
 
 const RUNS: usize = 3;
+
+/// glslang takes a tenth of a second to start.
+const MOST_SHADERS: usize = 64;
 
 /// Measures our command and then glslang's on one shader.
 fn measure_both(shader: &Shader, is_gl: bool, measure: impl Fn(&dyn Fn() -> Command) -> f64) -> [f64; 2] {
@@ -40,7 +44,7 @@ pub fn shaderlens() -> Command {
     )
 }
 
-fn own_path() -> std::path::PathBuf {
+pub fn own_path() -> std::path::PathBuf {
     env::current_exe().expect("this program's path")
 }
 
@@ -50,11 +54,14 @@ pub fn run(command: &mut Command) -> Vec<u8> {
 
 pub fn print_times(workloads: &Workloads) {
     table::heading("A whole process (geometric means)", &["Shaders", "shaderlens", "glslang", "Ratio"]);
-    for workload in present([&workloads.threejs, &workloads.largest, &workloads.ordinary]) {
+    let (known, [_, transitions, ..]) =
+        ([&workloads.threejs, &workloads.largest, &workloads.ordinary], &workloads.unseen);
+    for workload in present(known).chain([transitions]) {
         let time =
             |shader| measure_both(shader, workload.is_gl, |command| best_of(RUNS, || run(&mut command())));
-        let times: Vec<_> = workload.shaders.iter().map(time).collect();
-        let [ours, theirs] = [0, 1].map(|column| geometric_mean(times.iter().map(|row| row[column])));
+        let is_sound = |shader: &&Shader| compilers::shaderlens(shader, Format::Spirv).is_some();
+        let times: Vec<_> = workload.shaders.iter().filter(is_sound).take(MOST_SHADERS).map(time).collect();
+        let [ours, theirs] = geometric_means(&times);
         table::row(workload.name, &table::comparison(ours, theirs));
     }
 }

@@ -1,35 +1,68 @@
-//! The page's wasm module under Node. `wasm.mjs` takes the times.
-
-use std::fs;
-use std::process::Command;
+//! The published wasm under Node. `wasm.mjs` takes the times.
 
 use serde_json::{Value, json};
-use shaderlens_judges::{Shader, tools};
+use shaderlens_driver::Format;
+use shaderlens_judges::Shader;
 
-use crate::table;
-use crate::timing::geometric_mean;
-use crate::workload::{Workloads, present};
+use crate::timing::{best_of, geometric_mean, geometric_means, lowest_ratio};
+use crate::workload::{Workload, Workloads, for_vulkan, present};
+use crate::{compilers, node, table};
 
-pub fn print(workloads: &Workloads) {
+const RUNS: usize = 20;
+
+/// A job for the script. `by` is one of its compilers.
+pub fn job(by: &str, name: &str, text: &str, options: Value) -> Value {
+    json!({ "by": by, "name": name, "text": text, "options": options })
+}
+
+fn to_spirv(by: &str, shader: &Shader) -> Value {
+    job(by, &format!("shader.{}", shader.stage), &shader.text, json!({ "to": "spirv" }))
+}
+
+/// The time of each job, unless it fails.
+pub fn times(jobs: impl Iterator<Item = Value>) -> Vec<Option<f64>> {
+    node::items(&node::run("wasm.mjs", &jobs.collect())["times"]).iter().map(Value::as_f64).collect()
+}
+
+/// The npm package beside `@webgpu/glslang`, and beside our own native time.
+pub fn print_package(workloads: &Workloads) {
+    let columns =
+        ["Shaders", "Both compile", "shaderlens", "glslang", "Ratio", "Lowest ratio", "Natively", "Ratio"];
+    table::heading("GLSL to SPIR-V in wasm, beside @webgpu/glslang (geometric means)", &columns);
+    let shaders = workloads.threejs.shaders.iter().map(for_vulkan).collect();
+    let threejs = Workload { name: "three.js, translated for Vulkan", shaders, is_gl: false };
+    present([&threejs]).chain(workloads.all().filter(|workload| !workload.is_gl)).for_each(compare);
+}
+
+fn compare(workload: &Workload) {
+    let jobs =
+        workload.shaders.iter().flat_map(|shader| ["package", "glslang"].map(|by| to_spirv(by, shader)));
+    let measure = |(times, shader): (&[Option<f64>], &Shader)| {
+        Some([times[0]?, times[1]?, best_of(RUNS, || compilers::shaderlens(shader, Format::Spirv))])
+    };
+    let figures: Vec<_> = times(jobs).chunks(2).zip(&workload.shaders).filter_map(measure).collect();
+    let [ours, theirs, native] = geometric_means(&figures);
+    let count = format!("{} of {}", figures.len(), workload.shaders.len());
+    let rest = [table::ratio(lowest_ratio(&figures)), table::time(native), table::ratio(ours / native)];
+    table::row(workload.name, &[&[count][..], &table::comparison(ours, theirs), &rest].concat());
+}
+
+/// The page's first module, with the trace that the page shows.
+pub fn print_first_module(workloads: &Workloads) {
     // The first shader of all pays for starting up, so it is a small one.
     let workloads: Vec<_> = present([&workloads.ordinary, &workloads.threejs, &workloads.largest]).collect();
-    let file = |shader: &Shader| json!({ "name": format!("shader.{}", shader.stage), "text": shader.text });
-    let files: Value =
-        workloads.iter().map(|workload| workload.shaders.iter().map(file).collect::<Value>()).collect();
-    let input = tempfile::NamedTempFile::new().expect("a temporary file");
-    fs::write(&input, files.to_string()).expect("a temporary file");
-
-    let script = tools::root().join("tests/bench/wasm.mjs");
-    let printed = tools::run(Command::new("node").arg(script).arg(input.path()))
-        .unwrap_or_else(|message| panic!("{message}"));
-    let figures: Value = serde_json::from_slice(&printed).expect("JSON");
+    let shaders = workloads.iter().flat_map(|workload| &workload.shaders);
+    let figures = node::run("wasm.mjs", &shaders.map(|shader| to_spirv("page", shader)).collect());
     let number = |value: &Value| value.as_f64().expect("a number");
 
-    table::heading("wasm under Node, with the trace that the page shows", &["Work", "shaderlens"]);
+    table::heading("The page's first module", &["Work", "shaderlens"]);
     table::row("The module, gzipped", &[format!("{:.0} KB", number(&figures["gzipped"]) / 1e3)]);
     table::row("Load it and compile the first shader", &[table::time(number(&figures["first"]))]);
-    for (index, workload) in workloads.iter().enumerate() {
-        let times = figures["times"][index].as_array().expect("a list").iter().map(number);
-        table::row(workload.name, &[table::time(geometric_mean(times))]);
+    let mut times = node::items(&figures["times"]).iter().map(number);
+    for workload in workloads {
+        table::row(
+            workload.name,
+            &[table::time(geometric_mean(times.by_ref().take(workload.shaders.len())))],
+        );
     }
 }

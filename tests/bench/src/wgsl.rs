@@ -1,12 +1,12 @@
 //! GLSL to WGSL beside naga alone, and how much of our time is naga's.
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use shaderlens_driver::{File, Format, Options, Request, compile};
+use shaderlens_driver::{Format, Options};
 use shaderlens_foreign::{Language, Translator, WriteRequest};
 use shaderlens_judges::Shader;
 use shaderlens_naga::Naga;
 
-use crate::timing::{best_of, geometric_mean};
+use crate::timing::{best_of, geometric_mean, geometric_means};
 use crate::workload::{Workload, Workloads};
 use crate::{compilers, table};
 
@@ -35,7 +35,7 @@ fn row(workload: &Workload) {
     let both: Vec<_> =
         both.map(|&(shader, [ours, _])| [ours, best_of(RUNS, || naga_alone(shader))]).collect();
     let [whole, inside] = [0, 1].map(|index| geometric_mean(measured.iter().map(|(_, times)| times[index])));
-    let [ours, theirs] = [0, 1].map(|index| geometric_mean(both.iter().map(|times| times[index])));
+    let [ours, theirs] = geometric_means(&both);
     let mut cells = vec![
         measured.len().to_string(),
         table::time(whole),
@@ -48,12 +48,11 @@ fn row(workload: &Workload) {
 
 /// Our time for a shader, and the part of it in which naga writes the legalised module.
 fn times(shader: &Shader) -> Option<[f64; 2]> {
-    let files = vec![File::shader("shader", shader.text.as_str(), shader.stage)];
-    let request = Request { files, options: Options { format: Some(Format::Wgsl), ..Options::default() } };
-    let compilation = compile(&request).ok().filter(|compilation| !compilation.has_errors())?;
+    let compile = || compilers::compile(shader, Options { format: Some(Format::Wgsl), ..Options::default() });
+    let compilation = Some(compile()).filter(|compilation| !compilation.has_errors())?;
     let last =
         WriteRequest { words: compilation.shaders.first()?.module()?.to_words(), language: Language::Wgsl };
-    Some([best_of(RUNS, || compile(&request)), best_of(RUNS, || Naga.write(&last))])
+    Some([best_of(RUNS, compile), best_of(RUNS, || Naga.write(&last))])
 }
 
 /// It validates, as our use of it does.
