@@ -4,12 +4,13 @@
 use std::time::Duration;
 
 use shaderlens_ast::Ast;
-use shaderlens_base::{Diagnostic, Diagnostics, Dialect, Language, Severity, Sources, Span, Stage};
+use shaderlens_base::{Diagnostic, Diagnostics, Sources, Span};
 use shaderlens_ir::Module;
 use shaderlens_passes::{ALL_CODE, Code, Context, Format, Level, PLAIN_CODE, Plan, Target};
-use shaderlens_preprocess::{IncludeRequest, Preprocessed, Record, preprocess};
+use shaderlens_preprocess::Record;
 
-use crate::{Compilation, Host, Phase, Request, RequestError, Shader, SourceLanguage, StepKind, files};
+use crate::task::Task;
+use crate::{Compilation, Host, Phase, Request, RequestError, Shader, SourceLanguage, StepKind};
 
 /// Compiles a request that holds all of its files, without tracing.
 pub fn compile(request: &Request) -> Result<Compilation, RequestError> {
@@ -21,13 +22,13 @@ pub fn compile_with(request: &Request, host: Host<'_>) -> Result<Compilation, Re
     if request.lacks_translator() {
         return Err(RequestError("the translator for WGSL, MSL and HLSL is not loaded".into()));
     }
-    let plan = request.plan()?;
-    let compile = |request| Driver::new(request, host, &ALL_CODE, &plan).compile::<true>(&plan);
+    let task = request.task()?;
+    let compile = |request| Driver::new(request, &task, host, &ALL_CODE).compile::<true>();
     // A binary is read as it is, which is faster, unless there turns out to be something to point at.
     let direct = host.trace.is_none().then(|| compile(request));
     let wants_text = direct.as_ref().is_none_or(|direct| !direct.diagnostics.is_empty());
     Ok(match wants_text.then(|| request.disassembled()).flatten() {
-        Some(as_text) => Driver::new(&as_text, host, &ALL_CODE, &plan).compile::<true>(&plan),
+        Some(as_text) => Driver::new(&as_text, &task, host, &ALL_CODE).compile::<true>(),
         None => direct.unwrap_or_else(|| compile(request)),
     })
 }
@@ -35,28 +36,30 @@ pub fn compile_with(request: &Request, host: Host<'_>) -> Result<Compilation, Re
 /// Does as [`compile_with`] if the request is plain: from GLSL to SPIR-V, with none but the target's own passes.
 /// A program that calls only this is much smaller, as the page's first module must be.
 pub fn compile_plain(request: &Request, host: Host<'_>) -> Result<Option<Compilation>, RequestError> {
-    let plan = request.plan()?;
-    let is_plain = request.language()? == SourceLanguage::Glsl
+    let task = request.task()?;
+    let is_plain = task.language == SourceLanguage::Glsl
         && !request.is_mutated()
         && matches!(request.options.format, None | Some(Format::Spirv | Format::SpirvAsm))
         && !host.verify
-        && plan.steps.iter().all(|step| PLAIN_CODE.has(step.pass));
-    let compilation =
-        is_plain.then(|| Driver::new(request, host, &PLAIN_CODE, &plan).compile::<false>(&plan));
+        && task.plan.steps.iter().all(|step| PLAIN_CODE.has(step.pass));
+    let compilation = is_plain.then(|| Driver::new(request, &task, host, &PLAIN_CODE).compile::<false>());
     // Only its text tells that Shadertoy code needs one more pass.
-    let is_shadertoy =
-        |compilation: &Compilation| compilation.shaders.iter().any(|shader| shader.is_shadertoy);
-    Ok(compilation.filter(|compilation| !is_shadertoy(compilation) || request.shadertoy_plan().is_none()))
+    Ok(compilation.filter(|compilation| shadertoy_plan(request, &compilation.shaders).is_none()))
+}
+
+fn shadertoy_plan(request: &Request, shaders: &[Shader]) -> Option<Plan> {
+    shaders.iter().any(|shader| shader.is_shadertoy).then(|| request.shadertoy_plan())?
 }
 
 /// A compile in progress.
 pub(crate) struct Driver<'a> {
     pub request: &'a Request,
+    pub task: &'a Task,
     pub host: Host<'a>,
     pub sources: Sources,
     pub diagnostics: Diagnostics,
     /// What the preprocessor did to each shader.
-    records: Vec<Record>,
+    pub records: Vec<Record>,
     /// The stages in pipeline order.
     pub shaders: Vec<Shader>,
     /// Their trees, side by side as passes want them. There are none until the shaders are parsed or lifted.
@@ -65,8 +68,6 @@ pub(crate) struct Driver<'a> {
     pub level: Level,
     /// The passes that can be run.
     pub code: &'static Code,
-    /// Whether the plan has a pass on the tree.
-    pub visits_trees: bool,
     /// What checks each step's result, if anything is to.
     pub verifiers: Option<&'static Verifiers>,
 }
@@ -86,9 +87,10 @@ static VERIFIERS: Verifiers = Verifiers {
 
 /// `WHOLE` is false for a plain compile, which must not so much as mention the rest of the compiler.
 impl<'a> Driver<'a> {
-    fn new(request: &'a Request, host: Host<'a>, code: &'static Code, plan: &Plan) -> Self {
+    fn new(request: &'a Request, task: &'a Task, host: Host<'a>, code: &'static Code) -> Self {
         Self {
             request,
+            task,
             host,
             sources: Sources::default(),
             diagnostics: Diagnostics::default(),
@@ -98,25 +100,24 @@ impl<'a> Driver<'a> {
             level: Level::Ast,
             code,
             verifiers: None,
-            visits_trees: plan.steps.iter().any(|step| step.pass.level() == Level::Ast),
         }
     }
 
-    fn compile<const WHOLE: bool>(mut self, plan: &Plan) -> Compilation {
+    fn compile<const WHOLE: bool>(mut self) -> Compilation {
         if WHOLE && (self.host.verify || cfg!(debug_assertions)) {
             self.verifiers = Some(&VERIFIERS);
         }
-        let failure = self.run::<WHOLE>(plan).err();
+        let failure = self.run::<WHOLE>().err();
         self.finish(failure)
     }
 
-    fn run<const WHOLE: bool>(&mut self, plan: &Plan) -> Result<(), Phase> {
-        let options = &self.request.options;
-        for (file, stage) in self.request.shaders() {
-            match self.request.files[file].language() {
+    fn run<const WHOLE: bool>(&mut self) -> Result<(), Phase> {
+        let (options, task) = (&self.request.options, self.task);
+        for &(file, stage) in &task.shaders {
+            match task.language {
                 SourceLanguage::Spirv if WHOLE => self.read_spirv(file, stage),
                 SourceLanguage::Wgsl if WHOLE => self.read_wgsl(file, stage),
-                _ => self.read(file, stage),
+                _ => self.read_glsl(file, stage),
             }
         }
         self.check(Phase::Compile)?;
@@ -135,14 +136,17 @@ impl<'a> Driver<'a> {
                 .zip(&self.trees)
                 .for_each(|(shader, tree)| shader.parsed = Some(tree.clone()));
         }
-        let Some(target) = self.request.target() else { return Ok(()) };
+        let Some(target) = task.target else { return Ok(()) };
         if WHOLE {
             self.check_constants();
         }
         self.check(Phase::Output)?;
-        let is_shadertoy = self.shaders.iter().any(|shader| shader.is_shadertoy);
-        let shadertoy_plan = is_shadertoy.then(|| self.request.shadertoy_plan()).flatten();
-        let plan = shadertoy_plan.as_ref().unwrap_or(plan);
+        let shadertoy_plan = shadertoy_plan(self.request, &self.shaders);
+        let plan = match &shadertoy_plan {
+            Some(_) if !WHOLE => return Ok(()),
+            Some(plan) => plan,
+            None => &task.plan,
+        };
         if WHOLE {
             self.prepare_modules(plan);
             self.check(Phase::Output)?;
@@ -190,81 +194,6 @@ impl<'a> Driver<'a> {
 
     fn check(&self, phase: Phase) -> Result<(), Phase> {
         if self.diagnostics.has_errors() { Err(phase) } else { Ok(()) }
-    }
-
-    fn link(&mut self) {
-        let mut found = Diagnostics::default();
-        shaderlens_link::link(&self.trees, &mut found);
-        let mut may_be_vulkan =
-            found.has_errors() && self.request.options.dialect.is_none() && self.links_in_vulkan();
-        for diagnostic in found.into_sorted() {
-            let diagnostic = self.diagnostics.push(diagnostic);
-            if diagnostic.severity == Severity::Error && std::mem::take(&mut may_be_vulkan) {
-                diagnostic.note(
-                    "this is a rule of OpenGL; if the program is for Vulkan, choose the dialect `vulkan`",
-                );
-            }
-        }
-    }
-
-    /// A program for Vulkan need not use anything that gives that away, and its stages have less to agree on.
-    fn links_in_vulkan(&self) -> bool {
-        let (mut trees, mut found) = (self.trees.clone(), Diagnostics::default());
-        trees.iter_mut().for_each(|tree| tree.language.dialect = Dialect::Vulkan);
-        shaderlens_link::link(&trees, &mut found);
-        !found.has_errors() && trees.iter().all(|tree| tree.language.version.at_least(310, 140))
-    }
-
-    /// Takes one shader as far as it goes alone, and puts it in its place in the pipeline.
-    fn read(&mut self, file: usize, stage: Option<Stage>) {
-        let (start, earlier_errors) = (self.now(), self.diagnostics.error_count());
-        let Some(mut preprocessed) = self.preprocess(file, stage) else { return };
-        let mut record = std::mem::take(&mut preprocessed.record);
-        let Preprocessed { version, dialect, .. } = preprocessed;
-        let language =
-            Language { version, stage: preprocessed.stage, dialect, extensions: Default::default() };
-        let index = self.shaders.partition_point(|other| other.language.stage <= language.stage);
-        let shader = Shader {
-            stage_is_guessed: stage.is_none(),
-            is_shadertoy: preprocessed.shadertoy.is_some(),
-            inactive: std::mem::take(&mut record.skipped),
-            ..Shader::new(file, language)
-        };
-        self.shaders.insert(index, shader);
-        self.records.push(record);
-        if self.request.options.format == Some(Format::Preprocessed) {
-            self.shaders[index].text = Some(preprocessed.listing(&self.sources));
-            return;
-        }
-        let tree = shaderlens_front::parse(preprocessed, &mut self.diagnostics);
-        let is_sound = self.diagnostics.error_count() == earlier_errors;
-        if is_sound {
-            shaderlens_lint::lint(&tree, &mut self.diagnostics);
-        }
-        self.shaders[index].language = tree.language;
-        self.trees.insert(index, tree);
-        self.trace_tree(index, StepKind::Parse, start);
-        if is_sound {
-            self.verify(index, StepKind::Parse);
-        }
-    }
-
-    fn preprocess(&mut self, file: usize, stage: Option<Stage>) -> Option<Preprocessed> {
-        let (request, read) = (self.request, self.host.read);
-        let file = &request.files[file];
-        let id = self.sources.add(file.name.as_str(), file.text.clone());
-        if let Some(reason) = files::refusal(&file.name).filter(|_| stage.is_none()) {
-            self.diagnostics.error(Span::at(self.sources[id].start), reason);
-            return None;
-        }
-        let options = shaderlens_preprocess::Options {
-            stage,
-            dialect: request.options.dialect,
-            default_version: request.options.from_version,
-            defines: &request.options.defines,
-        };
-        let mut includer = |include: IncludeRequest<'_>| files::include(request, read, include);
-        Some(preprocess(&mut self.sources, id, &options, &mut includer, &mut self.diagnostics))
     }
 
     /// Runs a pass on one stage at a time if it can be, so that a trace tells what it did to each.

@@ -18,7 +18,7 @@ impl Driver<'_> {
     ) -> Option<Vec<usize>> {
         let options = &self.request.options;
         let has = |name: &&String| entries.iter().any(|entry| entry.name == **name);
-        let is_alone = self.request.shaders().len() == 1;
+        let is_alone = self.task.shaders.len() == 1;
         let is_named = options.entries.iter().any(|name| has(&name));
         let mut chosen: Vec<_> = (0..entries.len())
             .filter(|&index| !is_named || options.entries.contains(&entries[index].name))

@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use shaderlens_base::{Dialect, Stage, Version, limits};
-use shaderlens_passes::{Format, GlslVersion, Plan, Selection, Target};
+use shaderlens_base::{Dialect, Stage, Version};
+use shaderlens_passes::{Format, GlslVersion, Target};
 
 use crate::Mutating;
 use crate::{SourceLanguage, Specialization, VulkanVersion};
@@ -111,92 +111,40 @@ pub struct Options {
     pub pipeline: Option<Vec<String>>,
 }
 
+impl Options {
+    /// What the passes are chosen for, when the source is in `language`.
+    pub(crate) fn target(&self, language: SourceLanguage) -> Option<Target> {
+        let is_lifted = self.format == Some(Format::Glsl) && language != SourceLanguage::Glsl;
+        let glsl_version = self.glsl_version.or(is_lifted.then_some(GlslVersion::Vulkan));
+        Some(Target { format: self.format?, glsl_version })
+    }
+}
+
 impl Request {
     /// What the passes are chosen for, unless the program is only checked.
     pub fn target(&self) -> Option<Target> {
-        let Options { format, glsl_version, .. } = self.options;
-        let is_lifted = || format == Some(Format::Glsl) && self.language() != Ok(SourceLanguage::Glsl);
-        let glsl_version = glsl_version.or_else(|| is_lifted().then_some(GlslVersion::Vulkan));
-        Some(Target { format: format?, glsl_version })
+        self.options.target(self.language().unwrap_or(SourceLanguage::Glsl))
     }
 
     /// The language of the shaders.
     pub fn language(&self) -> Result<SourceLanguage, RequestError> {
-        let mut languages = self.shaders().into_iter().map(|(file, _)| self.files[file].language());
+        self.language_of(&self.shaders())
+    }
+
+    pub(crate) fn language_of(
+        &self,
+        shaders: &[(usize, Option<Stage>)],
+    ) -> Result<SourceLanguage, RequestError> {
+        let mut languages = shaders.iter().map(|&(file, _)| self.files[file].language());
         let first = languages.next().unwrap_or(SourceLanguage::Glsl);
         languages.find(|&other| other != first).map_or(Ok(first), |other| {
             Err(RequestError(format!("a program is in one language, but this has {first} and {other}")))
         })
     }
+
     /// The positions of the files that are shaders, each with its stage if its role or its name gives one.
     pub fn shaders(&self) -> Vec<(usize, Option<Stage>)> {
         crate::files::shaders(&self.files)
-    }
-
-    /// The plan for Shadertoy code, if it differs. Such code counts on WebGL to start its variables at zero, so
-    /// output that WebGL will not read needs a pass for that.
-    pub(crate) fn shadertoy_plan(&self) -> Option<Plan> {
-        let Options { format, glsl_version, passes, .. } = &self.options;
-        let stays = matches!(format, Some(Format::Glsl | Format::Ast | Format::AstJson | Format::Reflection));
-        let leaves_webgl = format.is_some() && !stays || glsl_version.is_some() || self.options.optimize;
-        // This is refused, and so changes nothing, if the pass is skipped or a pipeline is given.
-        leaves_webgl
-            .then(|| self.plan_with(&[&passes[..], &["initialize-variables".into()]].concat()).ok())?
-    }
-
-    /// Checks all that can be checked without reading the text, and plans the passes.
-    pub(crate) fn plan(&self) -> Result<Plan, RequestError> {
-        self.check_files()?;
-        self.check_options()?;
-        self.plan_with(&self.options.passes)
-    }
-
-    fn plan_with(&self, passes: &[String]) -> Result<Plan, RequestError> {
-        let Some(target) = self.target() else { return Ok(Plan::default()) };
-        let Options { preset, skip, pipeline, optimize, constants, .. } = &self.options;
-        let language = self.language()?;
-        let selection = Selection {
-            preset: preset.as_deref(),
-            passes,
-            skip,
-            pipeline: pipeline.as_deref(),
-            optimize: *optimize,
-            has_constants: !constants.is_empty() && language != SourceLanguage::Wgsl,
-            starts_as_ir: language != SourceLanguage::Glsl,
-            has_recipe: self.is_mutated(),
-        };
-        shaderlens_passes::plan(target, &selection).map_err(|error| RequestError(error.0))
-    }
-
-    fn check_options(&self) -> Result<(), RequestError> {
-        let (language, options) = (self.language()?, &self.options);
-        let other_entry = options.entries.iter().find(|entry| *entry != "main");
-        Err(RequestError(match (options.overrides.first(), other_entry) {
-            (Some((name, _)), _) if language != SourceLanguage::Wgsl => format!(
-                "in {language} a constant is given as ID=VALUE with its id, such as 0=1.5, and not by a name such as `{name}`"
-            ),
-            (_, Some(entry)) if language == SourceLanguage::Glsl => {
-                format!("the entry point of GLSL is always `main`, and not `{entry}`")
-            }
-            _ if language != SourceLanguage::Glsl && options.format == Some(Format::Preprocessed) => {
-                format!("{language} has no preprocessor")
-            }
-            _ => return Ok(()),
-        }))
-    }
-
-    fn check_files(&self) -> Result<(), RequestError> {
-        if self.files.len() > limits::FILES {
-            return Err(RequestError(format!("a program can have at most {} files", limits::FILES)));
-        }
-        if self.files.iter().all(|file| file.role == Some(Role::Include)) {
-            return Err(RequestError("there is no shader to compile".into()));
-        }
-        let mut files = self.files.iter().enumerate();
-        match files.find(|&(index, file)| self.files[..index].iter().any(|other| other.name == file.name)) {
-            Some((_, file)) => Err(RequestError(format!("two files are called `{}`", file.name))),
-            None => Ok(()),
-        }
     }
 }
 

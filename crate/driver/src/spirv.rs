@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use shaderlens_base::{Diagnostics, Dialect, Language, Profile, Span, Stage, Version};
 use shaderlens_ir::{Module, Section};
-use shaderlens_passes::{Format, Pass, Plan, REMOVE_DEBUG_INFO, Step};
+use shaderlens_passes::{Format, Level, Pass, Plan, REMOVE_DEBUG_INFO, Step};
 use shaderlens_read as read;
 
 use crate::compile::Driver;
@@ -28,7 +28,7 @@ impl Driver<'_> {
         shader.entry_points = read::entry_points(&module);
         let options = &self.request.options;
         let may_keep_all = matches!(options.format, None | Some(Format::Spirv | Format::SpirvAsm))
-            && !self.visits_trees
+            && self.task.plan.steps.iter().all(|step| step.pass.level() == Level::Ir)
             && !options.picks_entries;
         let Some(chosen) = self.choose_entries(&shader.entry_points, stage, may_keep_all, place) else {
             return self.shaders.push(shader);

@@ -21,7 +21,7 @@ impl Driver<'_> {
         let by_id =
             options.constants.iter().map(|constant| (constant.id.to_string(), constant.value.clone()));
         let overrides = by_id.chain(options.overrides.iter().cloned());
-        let is_alone = self.request.shaders().len() == 1;
+        let is_alone = self.task.shaders.len() == 1;
         let read = translator.read_wgsl(&ReadRequest {
             text: text.into(),
             entry: options.entries.first().filter(|_| is_alone && options.entries.len() == 1).cloned(),
@@ -48,8 +48,7 @@ impl Driver<'_> {
         let Some(chosen) = chosen.flatten() else { return self.shaders.push(shader) };
         for entry in chosen.into_iter().map(|index| &shader.entry_points[index]) {
             let made = read.modules.iter().find(|module| module.entry_point.name == entry.name);
-            let bytes = made.iter().flat_map(|made| &made.words).flat_map(|word| word.to_le_bytes());
-            match shaderlens_read::binary(&bytes.collect::<Vec<_>>()) {
+            match shaderlens_read::words(made.map_or(&[], |made| &made.words)) {
                 Ok(mut module) => {
                     lines_to_spans(&mut module, text, base);
                     respell_inequality(&mut module);

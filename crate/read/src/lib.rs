@@ -13,6 +13,7 @@ use std::fmt;
 
 use shaderlens_base::{Diagnostics, Span, limits};
 use shaderlens_ir::Module;
+use spirv::MAGIC_NUMBER;
 
 pub use self::entry::{EntryPoint, entry_points, keep_entry_point};
 
@@ -42,13 +43,17 @@ impl std::error::Error for Error {}
 
 /// Whether `bytes` start with SPIR-V's magic number, in either byte order.
 pub fn is_binary(bytes: &[u8]) -> bool {
-    word_reader(bytes).is_some()
+    bytes.starts_with(&MAGIC_NUMBER.to_le_bytes()) || bytes.starts_with(&MAGIC_NUMBER.to_be_bytes())
 }
 
 /// Reads and validates a binary.
 pub fn binary(bytes: &[u8]) -> Result<Module, Error> {
-    let decoded = decode::decode(&words(bytes)?, None)?;
-    validate::validate(decoded).map_err(|mut errors| errors.swap_remove(0))
+    words(&split(bytes)?)
+}
+
+/// Reads and validates a module that another compiler has just written.
+pub fn words(words: &[u32]) -> Result<Module, Error> {
+    validate::validate(decode::decode(words, None)?).map_err(|mut errors| errors.swap_remove(0))
 }
 
 /// Reads and validates assembly text that lies at `start` in the compile's sources.
@@ -78,32 +83,30 @@ pub fn text(text: &str, start: u32, diagnostics: &mut Diagnostics) -> Option<Mod
 /// A binary as text that [`text`] reads to the same module. It is not validated, so its faults can be shown in
 /// that text.
 pub fn disassemble(bytes: &[u8]) -> Result<String, Error> {
-    Ok(decode::decode(&words(bytes)?, None)?.module.to_listing().text)
+    Ok(decode::decode(&split(bytes)?, None)?.module.to_listing().text)
 }
 
 fn too_large() -> String {
     format!("the module is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20)
 }
 
-fn word_reader(bytes: &[u8]) -> Option<fn([u8; 4]) -> u32> {
-    let first = *bytes.first_chunk()?;
-    [u32::from_le_bytes as fn(_) -> _, u32::from_be_bytes]
-        .into_iter()
-        .find(|read| read(first) == spirv::MAGIC_NUMBER)
-}
-
-fn words(bytes: &[u8]) -> Result<Vec<u32>, Error> {
-    let Some(read) = word_reader(bytes) else {
+/// The words of a binary, in the machine's byte order.
+fn split(bytes: &[u8]) -> Result<Vec<u32>, Error> {
+    if !is_binary(bytes) {
         return Err(Error::at_word(
             0,
             "this is not a SPIR-V binary: it does not start with the magic number",
         ));
-    };
+    }
     if bytes.len() > limits::SOURCE_BYTES {
         return Err(Error::at_word(limits::SOURCE_BYTES / 4, too_large()));
     }
-    match bytes.as_chunks() {
-        (whole, []) => Ok(whole.iter().copied().map(read).collect()),
-        (whole, _) => Err(Error::at_word(whole.len(), "the module is cut off in the middle of a word")),
+    let (whole, []) = bytes.as_chunks() else {
+        return Err(Error::at_word(bytes.len() / 4, "the module is cut off in the middle of a word"));
+    };
+    let mut words: Vec<_> = whole.iter().copied().map(u32::from_le_bytes).collect();
+    if words[0] != MAGIC_NUMBER {
+        words.iter_mut().for_each(|word| *word = word.swap_bytes());
     }
+    Ok(words)
 }
