@@ -1,10 +1,11 @@
 //! The order of a compile: read each shader, link them, run the passes, write the output. The shaders are lowered or
 //! lifted wherever the next step needs that. Errors in one phase stop those after it.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use shaderlens_ast::Ast;
-use shaderlens_base::{Diagnostic, Diagnostics, Sources, Span};
+use shaderlens_base::{Diagnostic, Diagnostics, Remark, Sources, Span};
 use shaderlens_ir::Module;
 use shaderlens_passes::{ALL_CODE, Code, Context, Format, Level, PLAIN_CODE, Plan, Target};
 use shaderlens_preprocess::Record;
@@ -96,7 +97,7 @@ impl<'a> Driver<'a> {
             diagnostics: Diagnostics::default(),
             records: Vec::new(),
             shaders: Vec::new(),
-            trees: Vec::new(),
+            trees: Vec::with_capacity(task.shaders.len()),
             level: Level::Ast,
             code,
             verifiers: None,
@@ -183,6 +184,7 @@ impl<'a> Driver<'a> {
     }
 
     /// Lowers or lifts the shaders, unless they are at `level`.
+    #[inline]
     fn reach<const WHOLE: bool>(&mut self, level: Level) -> Result<(), Phase> {
         match (self.level, level) {
             (Level::Ast, Level::Ir) => self.lower(),
@@ -197,25 +199,40 @@ impl<'a> Driver<'a> {
     }
 
     /// Runs a pass on one stage at a time if it can be, so that a trace tells what it did to each.
+    #[inline]
     fn run_on_trees(&mut self, step: &shaderlens_passes::Step, target: Target) {
-        let kind = StepKind::Pass(step.pass);
-        let is_traced = self.host.trace.is_some() && step.skipped_despite.is_none();
-        let count = self.trees.len();
-        let group = if is_traced && !step.pass.is_program_wide() { 1 } else { count.max(1) };
+        let (kind, count) = (StepKind::Pass(step.pass), self.trees.len());
+        if self.host.trace.is_none() || step.skipped_despite.is_some() {
+            let changed = self.run_on(0..count, step, target, None);
+            return self.verify_pass(0..count, kind, changed);
+        }
+        let group = if step.pass.is_program_wide() { count.max(1) } else { 1 };
         for first in (0..count).step_by(group) {
             let (start, mut remarks) = (self.now(), Vec::new());
-            let diagnostics = &mut self.diagnostics;
-            let mut context = Context { target, diagnostics, remarks: is_traced.then_some(&mut remarks) };
-            let changed = step.run(self.code, &mut self.trees[first..first + group], &mut context);
-            if self.diagnostics.has_errors() {
-                continue;
-            }
-            if is_traced {
+            let changed = self.run_on(first..first + group, step, target, Some(&mut remarks));
+            if !self.diagnostics.has_errors() {
                 self.trace_pass(first..first + group, kind, start, changed, remarks);
             }
-            if changed {
-                (first..first + group).for_each(|index| self.verify(index, kind));
-            }
+            self.verify_pass(first..first + group, kind, changed);
+        }
+    }
+
+    #[inline]
+    fn run_on(
+        &mut self,
+        trees: Range<usize>,
+        step: &shaderlens_passes::Step,
+        target: Target,
+        remarks: Option<&mut Vec<Remark>>,
+    ) -> bool {
+        let mut context = Context { target, diagnostics: &mut self.diagnostics, remarks };
+        step.run(self.code, &mut self.trees[trees], &mut context)
+    }
+
+    #[inline]
+    fn verify_pass(&mut self, trees: Range<usize>, kind: StepKind, changed: bool) {
+        if changed && !self.diagnostics.has_errors() {
+            trees.for_each(|index| self.verify(index, kind));
         }
     }
 

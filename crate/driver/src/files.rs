@@ -31,14 +31,19 @@ const FOREIGN_EXTENSIONS: &[(&[&str], &str)] = &[
 ];
 
 fn base_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    &path[path.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |slash| slash + 1)..]
 }
 
 /// The extension that says what a file holds: `frag` for both `a.frag` and `a.frag.glsl`.
 pub(crate) fn extension(name: &str) -> &str {
-    let mut extensions = base_name(name).rsplit('.');
-    extensions.next_back();
-    extensions.find(|extension| !extension.eq_ignore_ascii_case("glsl")).unwrap_or("")
+    let mut rest = base_name(name);
+    while let Some(dot) = rest.bytes().rposition(|byte| byte == b'.') {
+        if !rest[dot + 1..].eq_ignore_ascii_case("glsl") {
+            return &rest[dot + 1..];
+        }
+        rest = &rest[..dot];
+    }
+    ""
 }
 
 /// The stage that a file's extension gives, in any letter case.

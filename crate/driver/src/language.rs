@@ -17,7 +17,8 @@ named_enum! {
 impl SourceLanguage {
     /// The language that a file's extension gives, in any letter case.
     pub fn of_name(name: &str) -> Option<Self> {
-        let is = |known: &str| known.eq_ignore_ascii_case(extension(name));
+        let extension = extension(name);
+        let is = |known: &str| known.eq_ignore_ascii_case(extension);
         match () {
             () if is("spv") || is("spvasm") => Some(Self::Spirv),
             () if is("wgsl") => Some(Self::Wgsl),
@@ -49,7 +50,7 @@ impl File {
     pub fn language(&self) -> SourceLanguage {
         let by_content = self.binary.as_ref().map(|_| SourceLanguage::Spirv);
         by_content
-            .or(SourceLanguage::of_name(&self.name))
+            .or_else(|| SourceLanguage::of_name(&self.name))
             .unwrap_or_else(|| SourceLanguage::of_text(&self.text))
     }
 }

@@ -41,7 +41,7 @@ impl File {
 
     /// A SPIR-V binary.
     pub fn spirv(name: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self { binary: Some(bytes.into()), ..Self::new(name, "") }
+        Self { binary: Some(bytes.into()), ..Self::new(name, Arc::<str>::default()) }
     }
     /// A shader of a known stage.
     pub fn shader(name: impl Into<String>, text: impl Into<Arc<str>>, stage: Stage) -> Self {

@@ -34,13 +34,15 @@ impl Driver<'_> {
             return self.shaders.push(shader);
         };
         if chosen.len() == shader.entry_points.len() && (may_keep_all || chosen.len() == 1) {
-            let first = shader.entry_points.first().cloned();
-            return self.add_module(shader.for_entry(first.as_ref(), chosen.len() == 1), module, start);
+            let first = shader.entry_points.first();
+            shader.entry = first.filter(|_| chosen.len() == 1).map(|entry| entry.name.clone());
+            shader.language.stage = first.and_then(|entry| entry.stage).unwrap_or(Stage::Fragment);
+            return self.add_module(shader, module, start);
         }
         for index in chosen {
             let mut part = module.clone();
             read::keep_entry_point(&mut part, index);
-            self.add_module(shader.for_entry(Some(&shader.entry_points[index]), true), part, start);
+            self.add_module(shader.for_entry(&shader.entry_points[index]), part, start);
         }
     }
 
@@ -86,14 +88,14 @@ impl Shader {
         Self { source, lift: Some(lift), ..Self::new(file, language) }
     }
 
-    /// That shader for one entry point, which may stand for others beside it.
-    pub(crate) fn for_entry(&self, entry: Option<&read::EntryPoint>, is_alone: bool) -> Self {
+    /// That shader for one entry point.
+    pub(crate) fn for_entry(&self, entry: &read::EntryPoint) -> Self {
         Self {
-            entry: entry.filter(|_| is_alone).map(|entry| entry.name.clone()),
+            entry: Some(entry.name.clone()),
             entry_points: self.entry_points.clone(),
             overrides: self.overrides.clone(),
             outline: self.outline.clone(),
-            ..Self::of_module(self.file, self.source, entry.and_then(|entry| entry.stage))
+            ..Self::of_module(self.file, self.source, entry.stage)
         }
     }
 }

@@ -52,7 +52,7 @@ impl Driver<'_> {
                 Ok(mut module) => {
                     lines_to_spans(&mut module, text, base);
                     respell_inequality(&mut module);
-                    self.add_module(shader.for_entry(Some(entry), true), module, start);
+                    self.add_module(shader.for_entry(entry), module, start);
                 }
                 Err(error) => {
                     let message =

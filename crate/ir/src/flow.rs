@@ -7,6 +7,7 @@
 use std::ops::Index;
 
 use shaderlens_base::{Arena, Id as _, List, Pool, id};
+use smallvec::SmallVec;
 use spirv::Op;
 
 use crate::{Id, Module, Section};
@@ -81,7 +82,10 @@ impl Flow {
         let by_label = Arena::filled(None, module.bound());
         let mut flow = Self { blocks: Arena::default(), by_label, edges: Pool::default() };
         flow.number_blocks(module, functions);
-        flow.connect(module);
+        let branches = |block: &Block| module.successors(block.label).next().is_some();
+        if flow.blocks.as_slice().iter().any(branches) {
+            flow.connect(module);
+        }
         flow.find_constructs(module);
         flow.find_dominators();
         flow
@@ -164,7 +168,7 @@ impl Flow {
     fn number_blocks(&mut self, module: &Module, functions: &mut dyn Iterator<Item = Id>) {
         // Any number marks a label as seen until it has its own.
         let seen = Some(BlockId::from_index(0));
-        let (mut stack, mut finished) = (Vec::new(), Vec::new());
+        let (mut stack, mut finished) = (SmallVec::<[_; 16]>::new(), SmallVec::<[_; 16]>::new());
         for root in functions.flat_map(|function| module.blocks(function)) {
             stack.push((root, false));
             while let Some((label, is_finished)) = stack.pop() {
@@ -179,6 +183,7 @@ impl Flow {
                 }
             }
             let is_detached = module.previous(root).is_some_and(|previous| module[previous].op == Op::Label);
+            self.blocks.reserve(finished.len());
             while let Some(label) = finished.pop() {
                 let block = Block { is_detached, ..Block::new(label, label == root && !is_detached) };
                 self.by_label[label] = Some(self.blocks.push(block));
@@ -187,6 +192,7 @@ impl Flow {
     }
 
     fn connect(&mut self, module: &Module) {
+        self.edges.reserve(self.blocks.len() * 3);
         // For each block, how many branch to it and the last that did.
         let mut incoming = Arena::<BlockId, (usize, Option<BlockId>)>::filled((0, None), self.blocks.len());
         for block in self.blocks() {

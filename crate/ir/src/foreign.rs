@@ -9,7 +9,7 @@ use std::fmt;
 use shaderlens_base::Id as _;
 use spirv::Op;
 
-use crate::{Id, Module, Operand, Section, Text};
+use crate::{Id, Module, Operand, Operation, Section, Text};
 
 /// Where an instruction stood in the module that was read. It is the default for all others.
 #[derive(Clone, Copy, Debug, Default)]
@@ -131,8 +131,11 @@ impl Module {
     }
 
     /// Whether `id` only describes the source for a debugger, as `DebugDeclare` does.
+    #[inline]
     pub fn is_debug_info(&self, id: Id) -> bool {
-        self.instruction_set(id).is_some_and(|set| set.contains("DebugInfo"))
+        matches!(self[id].op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR)
+            && matches!(self.operation(id).0, Operation::Core(_))
+            && self.instruction_set(id).is_some_and(|set| set.contains("DebugInfo"))
     }
 
     /// What is written in the place of `section`, without what that holds.

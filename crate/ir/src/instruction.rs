@@ -25,9 +25,19 @@ bitflags::bitflags! {
 }
 
 impl Marks {
+    /// In the order of their bits.
+    const DECORATIONS: [Decoration; 3] =
+        [Decoration::RelaxedPrecision, Decoration::NoContraction, Decoration::NonUniform];
+
+    /// The mark that stands for `decoration`.
+    #[inline]
+    pub fn of(decoration: Decoration) -> Option<Self> {
+        Self::from_bits(1 << Self::DECORATIONS.iter().position(|&known| known == decoration)?)
+    }
+
     /// The decoration that each mark stands for.
     pub fn decorations(self) -> impl Iterator<Item = Decoration> {
-        [Decoration::RelaxedPrecision, Decoration::NoContraction, Decoration::NonUniform]
+        Self::DECORATIONS
             .into_iter()
             .enumerate()
             .filter_map(move |(bit, decoration)| (self.bits() >> bit & 1 != 0).then_some(decoration))

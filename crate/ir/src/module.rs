@@ -115,10 +115,11 @@ impl Module {
     }
 
     /// Changes what `id` does. It keeps its place, source, name and decorations.
+    #[inline]
     pub fn define(&mut self, id: Id, op: Op, ty: Option<Id>, operands: &[Operand]) {
         self.set_operands(id, operands);
-        self[id].op = op;
-        self[id].ty = ty;
+        let instruction = &mut self[id];
+        (instruction.op, instruction.ty) = (op, ty);
     }
 
     /// Makes an instruction at the end of `section`.
@@ -139,6 +140,7 @@ impl Module {
     }
 
     /// Replaces the operands of `id`.
+    #[inline]
     pub fn set_operands(&mut self, id: Id, operands: &[Operand]) {
         let old = self[id].operands;
         self[id].operands = if operands.len() <= old.len() {

@@ -93,19 +93,28 @@ impl Module {
     /// Puts `id`, which must have no place, last in `parent`.
     #[inline]
     pub fn append(&mut self, parent: Id, id: Id) {
-        self.link(id, parent, self[parent].last, None);
+        debug_assert!(self[id].parent.is_none(), "{id:?} already has a place");
+        let previous = self.make_last(parent, id);
+        let instruction = &mut self[id];
+        (instruction.parent, instruction.previous) = (Some(parent), previous);
     }
 
-    /// Makes an instruction at the end of `parent`.
+    /// Has `parent` and its last child lead to `id`. Returns that child.
     #[inline]
-    pub fn push(&mut self, parent: Id, op: Op, ty: Option<Id>, operands: &[Operand], span: Span) -> Id {
-        let id = self.instructions.next_id();
+    fn make_last(&mut self, parent: Id, id: Id) -> Option<Id> {
         let holder = &mut self[parent];
         let previous = holder.last.replace(id);
         match previous {
             Some(previous) => self[previous].next = Some(id),
             None => holder.first = Some(id),
         }
+        previous
+    }
+
+    /// Makes an instruction at the end of `parent`.
+    #[inline]
+    pub fn push(&mut self, parent: Id, op: Op, ty: Option<Id>, operands: &[Operand], span: Span) -> Id {
+        let previous = self.make_last(parent, self.instructions.next_id());
         let operands = self.operands.add(operands.iter().copied());
         self.instructions.push(Instruction {
             parent: Some(parent),
@@ -117,7 +126,10 @@ impl Module {
     /// Puts `id`, which must have no place, into `parent`: after `previous`, or else first.
     pub fn insert(&mut self, parent: Id, previous: Option<Id>, id: Id) {
         let next = previous.map_or(self[parent].first, |previous| self[previous].next);
-        self.link(id, parent, previous, next);
+        debug_assert!(self[id].parent.is_none(), "{id:?} already has a place");
+        self[id].parent = Some(parent);
+        self.join(parent, previous, Some(id));
+        self.join(parent, Some(id), next);
     }
 
     /// Takes `id` out of the module, with all that it holds. It can be put back anywhere.
@@ -125,14 +137,6 @@ impl Module {
         let Some(parent) = self[id].parent.take() else { return };
         let (previous, next) = (self[id].previous.take(), self[id].next.take());
         self.join(parent, previous, next);
-    }
-
-    #[inline]
-    fn link(&mut self, id: Id, parent: Id, previous: Option<Id>, next: Option<Id>) {
-        debug_assert!(self[id].parent.is_none(), "{id:?} already has a place");
-        self[id].parent = Some(parent);
-        self.join(parent, previous, Some(id));
-        self.join(parent, Some(id), next);
     }
 
     /// Makes two children neighbours, where `None` stands for an end of the list.

@@ -13,7 +13,8 @@
 //!    targets has a merge instruction.
 //! 7. Types agree in phis, selects, loads, stores, calls and returns.
 
-use shaderlens_base::Arena;
+use shaderlens_base::{Arena, Id as _};
+use smallvec::SmallVec;
 use spirv::Op;
 
 use crate::{BlockId, Flow, Id, Module, Section};
@@ -45,8 +46,12 @@ impl Module {
         let mut positions = Arena::filled(0, self.bound());
         all().zip(1..).for_each(|(id, position)| positions[id] = position);
         all().try_for_each(|id| self.verify_mentions(id, &positions))?;
-        let verifier = Verifier { module: self, flow, positions };
-        verifier.flow.blocks().try_for_each(|block| verifier.block(block))
+        Verifier { module: self, flow, positions: Some(positions) }.blocks()
+    }
+
+    /// Checks all but the first two invariants, in a module whose ids are in the order in which they are written.
+    pub fn verify_blocks(&self, flow: &Flow) -> Result<(), Violation> {
+        Verifier { module: self, flow, positions: None }.blocks()
     }
 
     fn verify_mentions(&self, id: Id, positions: &Arena<Id, u32>) -> Verdict {
@@ -64,24 +69,32 @@ impl Module {
 struct Verifier<'a> {
     module: &'a Module,
     flow: &'a Flow,
-    /// Where each instruction is written, from 1.
-    positions: Arena<Id, u32>,
+    /// Where each instruction is written, from 1, unless its id tells.
+    positions: Option<Arena<Id, u32>>,
 }
 
 impl Verifier<'_> {
+    fn blocks(&self) -> Verdict {
+        self.flow.blocks().try_for_each(|block| self.block(block))
+    }
+
+    #[inline]
+    fn position(&self, id: Id) -> u32 {
+        self.positions.as_ref().map_or(id.index() as u32, |positions| positions[id])
+    }
     fn block(&self, block: BlockId) -> Verdict {
         let (module, flow) = (self.module, self.flow);
         let label = flow[block].label;
         require(module.first(label).is_some(), label, "is an empty block")?;
-        let dominator = flow[block].dominator.map_or(0, |dominator| self.positions[flow[dominator].label]);
-        require(dominator < self.positions[label], label, "stands before its dominator")?;
+        let dominator = flow[block].dominator.map_or(0, |dominator| self.position(flow[dominator].label));
+        require(dominator < self.position(label), label, "stands before its dominator")?;
         for id in module.children(label) {
             require(self.is_in_place(block, id), id, "is out of place in its block")?;
             require(self.has_right_types(id), id, "has operands of the wrong type")?;
             if module[id].op == Op::Phi {
                 self.phi(block, id)?;
             } else {
-                let reaches = |used| self.reaches(used, block, self.positions[id]);
+                let reaches = |used| self.reaches(used, block, self.position(id));
                 require(module.operand_ids(id).all(reaches), id, "uses a value that does not reach it")?;
             }
         }
@@ -106,7 +119,7 @@ impl Verifier<'_> {
 
     fn phi(&self, block: BlockId, phi: Id) -> Verdict {
         let predecessors = self.flow.predecessors(block);
-        let mut is_missing = vec![true; predecessors.len()];
+        let mut is_missing = SmallVec::<[bool; 16]>::from_elem(true, predecessors.len());
         for pair in self.module.operands(phi).chunks(2) {
             let from = pair.get(1).and_then(|label| self.flow.block(label.id()?));
             let position = from.and_then(|from| predecessors.binary_search(&from).ok());
@@ -123,7 +136,7 @@ impl Verifier<'_> {
     fn reaches(&self, used: Id, block: BlockId, position: u32) -> bool {
         let (module, flow) = (self.module, self.flow);
         match flow.block_of(module, used) {
-            Some(home) if home == block => self.positions[used] < position,
+            Some(home) if home == block => self.position(used) < position,
             Some(_) if module[used].op == Op::SampledImage => false,
             Some(home) => flow.dominates(home, block) || !flow[block].is_reachable,
             None if matches!(module[used].op, Op::Label | Op::FunctionParameter) => {

@@ -48,7 +48,9 @@ impl Lifter<'_> {
         let Effects { reads, writes } = self.body.effects;
         let effects = Effects { reads: reads & Effects::OUTSIDE, writes: writes & Effects::OUTSIDE };
         self.bindings[id] = Binding::Function(function, effects);
-        self.types.overloads.entry(name).or_default().push(function);
+        if !is_main {
+            self.types.overloads.entry(name).or_default().push(function);
+        }
         self.functions.push(self.ast.build(span).stmt(StmtKind::Function(function)));
         self.ast.main = is_main.then_some(function);
         Some(())

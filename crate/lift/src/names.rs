@@ -70,7 +70,7 @@ impl Names {
 
     fn state(&mut self, name: Symbol) -> &mut State {
         if name.index() >= self.states.len() {
-            self.states.resize(name.index() * 2 + 64, State::default());
+            self.states.resize(name.index() * 2 + 32, State::default());
         }
         &mut self.states[name.index()]
     }
@@ -92,7 +92,7 @@ impl Names {
         let text = &mut self.text;
         text.clear();
         // There must be room for a suffix.
-        for byte in wanted.bytes().take(limits::NAME_LENGTH - 16) {
+        for &byte in &wanted.as_bytes()[..wanted.len().min(limits::NAME_LENGTH - 16)] {
             if byte.is_ascii_alphanumeric() {
                 text.push(byte.into());
             } else if !text.ends_with('_') {

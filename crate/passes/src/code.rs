@@ -47,6 +47,7 @@ impl Code {
     }
 
     /// Runs a pass on the trees of one program, which are in pipeline order and free of errors.
+    #[inline]
     pub(crate) fn run(&self, pass: &Pass, shaders: &mut [Ast], context: &mut Context<'_>) -> bool {
         match self.0[pass.position] {
             Some(Run::Shader(run)) => {

@@ -68,8 +68,15 @@ pub struct Step {
 impl Step {
     /// Runs the step on the stages of one program, which are in pipeline order and free of errors. Returns
     /// whether it changed anything.
+    #[inline]
     pub fn run(&self, code: &Code, shaders: &mut [Ast], context: &mut Context<'_>) -> bool {
-        let Some(dependant) = self.skipped_despite else { return code.run(self.pass, shaders, context) };
+        match self.skipped_despite {
+            None => code.run(self.pass, shaders, context),
+            Some(dependant) => self.try_out(dependant, code, shaders, context),
+        }
+    }
+
+    fn try_out(&self, dependant: &str, code: &Code, shaders: &[Ast], context: &mut Context<'_>) -> bool {
         let (mut diagnostics, mut remarks) = (Diagnostics::default(), Vec::new());
         let mut trial =
             Context { target: context.target, diagnostics: &mut diagnostics, remarks: Some(&mut remarks) };
@@ -91,7 +98,7 @@ impl Step {
 pub fn plan(target: Target, selection: &Selection<'_>) -> Result<Plan, PlanError> {
     let preset = selection.preset.map(find_preset).transpose()?;
     let skipped = selection.skip.iter().map(|name| find_pass(name)).collect::<Result<_, _>>()?;
-    let mut planner = Planner { target, skipped, steps: Vec::with_capacity(PASSES.len()) };
+    let mut planner = Planner { target, skipped, steps: Vec::with_capacity(40) };
     let added = planner.choose(selection.passes)?;
     for (flag, is_given) in [("-O", selection.optimize), ("--constant", selection.has_constants)] {
         if is_given && !Targets::THROUGH_IR.includes(target) {
@@ -194,8 +201,13 @@ impl Planner {
 
     /// Plans the target's own passes together with `added` and the preset's, in the registry's order.
     fn extend_defaults(&mut self, added: &[usize], preset: Option<&Preset>) {
+        // A target's own passes include what they need, so a plain compile looks up no names.
+        if added.is_empty() && preset.is_none() && self.skipped.is_empty() {
+            let group = Targets::of(self.target);
+            let own = PASSES.iter().filter(|pass| pass.default_for.intersects(group));
+            return own.for_each(|pass| self.steps.push(Step { pass, skipped_despite: None }));
+        }
         let mut demands: Vec<Option<Demand>> = vec![None; PASSES.len()];
-        let is_plain = added.is_empty() && preset.is_none() && self.skipped.is_empty();
         for (index, pass) in PASSES.iter().enumerate().rev() {
             let in_preset = preset.is_some_and(|preset| preset.passes.contains(&pass.name));
             if pass.required_for.includes(self.target) {
@@ -206,8 +218,7 @@ impl Planner {
             {
                 demands[index].get_or_insert(Demand::Wanted);
             }
-            // A target's own passes include what they need, so a plain compile looks up no names.
-            if !is_plain && demands[index].is_some() && !self.skipped.contains(&index) {
+            if demands[index].is_some() && !self.skipped.contains(&index) {
                 needs_of(pass).for_each(|need| demands[need] = Some(Demand::NeededBy(pass.name)));
             }
         }

@@ -102,9 +102,16 @@ bitflags::bitflags! {
 
 impl Targets {
     /// Whether `target` is in the set.
+    #[inline]
     pub fn includes(self, target: Target) -> bool {
+        self.intersects(Self::of(target))
+    }
+
+    /// The group that `target` is in.
+    #[inline]
+    pub(crate) fn of(target: Target) -> Self {
         use GlslVersion::{Desktop330, Desktop450, Desktop460, Es100, Es300, Es310, Es320, Vulkan};
-        self.intersects(match (target.format, target.glsl_version) {
+        match (target.format, target.glsl_version) {
             (Format::Preprocessed, _) => Self::empty(),
             (Format::Ast | Format::AstJson, _) => Self::TREE,
             (Format::Tgsi, _) => Self::TGSI,
@@ -116,7 +123,7 @@ impl Targets {
             (Format::Msl, _) => Self::MSL,
             (Format::Hlsl, _) => Self::HLSL,
             (Format::Spirv | Format::SpirvAsm | Format::Reflection, _) => Self::VULKAN_SPIRV,
-        })
+        }
     }
 
     /// The formats that are in the set when no GLSL version is chosen.

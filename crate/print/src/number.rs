@@ -4,8 +4,21 @@ use std::fmt::Write;
 
 use shaderlens_types::Scalar;
 
+/// Appends `value`. Most are one digit, for which formatting takes far longer than it need.
+pub fn write_integer(text: &mut String, value: u64) {
+    match u8::try_from(value) {
+        Ok(digit @ ..10) => text.push(char::from(b'0' + digit)),
+        _ => _ = write!(text, "{value}"),
+    }
+}
+
 /// Appends `value`, which has type `scalar`, with a point or an exponent and no suffix.
 pub fn write_float(text: &mut String, value: f64, scalar: Scalar) {
+    // Most are small whole numbers, which need no search for digits.
+    if value.to_bits() == f64::from(value as u16).to_bits() {
+        write_integer(text, value as u64);
+        return text.push_str(".0");
+    }
     let start = text.len();
     if scalar != Scalar::Double {
         let _ = write!(text, "{:?}", value as f32);

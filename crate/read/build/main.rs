@@ -117,6 +117,9 @@ impl Grammar {
         let opcodes = &self.0["Op"].members;
         let positions: Vec<_> = (0..512).map(|opcode| opcodes.range(..opcode).count()).collect();
         writeln!(code, "];\nstatic CORE_POSITIONS: [u16; 512] = {positions:?};")?;
+        let op =
+            |opcode| spirv::Op::from_u32(opcode).map_or("None,".into(), |op| format!("Some(Op::{op:?}),"));
+        writeln!(code, "static CORE_OPS: [Option<Op>; 512] = [{}];", (0..512).map(op).collect::<String>())?;
         write!(code, "static SETS: [(&str, Family); {}] = [", SETS.len())?;
         SETS.iter().try_for_each(|(set, family)| write!(code, "({set:?}, Family::{family}),"))?;
         Ok(code + "];\n")

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use shaderlens_ir::Operand;
+use spirv::Op;
 
 include!(concat!(env!("OUT_DIR"), "/grammar.rs"));
 
@@ -76,6 +77,12 @@ struct Table {
     numbers: &'static [(&'static str, u32)],
 }
 
+/// The opcode with this number, if the `spirv` crate has it.
+#[inline]
+pub fn op(opcode: u32) -> Option<Op> {
+    CORE_OPS.get(opcode as usize).copied().unwrap_or_else(|| Op::from_u32(opcode))
+}
+
 /// The instruction that has this opcode.
 #[inline]
 pub fn instruction(opcode: u32) -> Option<&'static Member> {
@@ -122,8 +129,14 @@ impl Member {
         }
     }
 
-    pub fn has_result(&self) -> bool {
-        self.slots.iter().take(2).any(|slot| slot.kind == Kind::Result)
+    /// Which of an instruction's operands is its result.
+    #[inline]
+    pub fn result_position(&self) -> Option<usize> {
+        match self.slots.first()?.kind {
+            Kind::Result => Some(0),
+            Kind::ResultType => Some(1),
+            _ => None,
+        }
     }
 
     /// The operands of this instruction inside an `OpSpecConstantOp`, unless it could never stand there.
@@ -176,6 +189,12 @@ impl Family {
 
     pub fn member(self, number: u32) -> Option<&'static Member> {
         let members = self.table().members;
+        // The low numbers have few gaps, so such a member stands at or just before its own number.
+        if number < 64 {
+            let nearest =
+                members[..members.len().min(number as usize + 1)].iter().rfind(|it| it.number <= number);
+            return nearest.filter(|member| member.number == number);
+        }
         Some(&members[members.binary_search_by_key(&number, |member| member.number).ok()?])
     }
 

@@ -1,6 +1,5 @@
 //! The interpreter beside Mesa's softpipe, each on one thread and with the same inputs.
 
-
 use cpu_time::ProcessTime;
 use serde_json::{Value, json};
 use shaderlens_driver::{File, Format, Options, Request, compile};

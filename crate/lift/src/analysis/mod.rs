@@ -9,7 +9,7 @@ mod usage;
 use std::ops::Range;
 
 use shaderlens_base::{Arena, Id as _};
-use shaderlens_ir::{BlockId, Flow, Id, Marks, Module, Operation};
+use shaderlens_ir::{BlockId, Flow, Id, Marks, Module, Operation, Section};
 use shaderlens_opt::{Inspect, callees_first};
 use spirv::{GlslStd450Op, Op};
 
@@ -91,7 +91,9 @@ impl<'a> Analysis<'a> {
 
     fn list_code(&mut self) {
         let module = self.module;
-        for function in callees_first(module) {
+        let mut all = module.section(Section::Functions);
+        let only = all.next().filter(|_| all.next().is_none());
+        for function in only.into_iter().chain(only.map_or_else(|| callees_first(module), |_| Vec::new())) {
             let first = module.blocks(function).next().and_then(|label| self.flow.block(label));
             let start = first.map_or(0, BlockId::index);
             let blocks = start..start + module.blocks(function).count();

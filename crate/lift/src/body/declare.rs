@@ -3,6 +3,7 @@
 use shaderlens_ast::{ExprId, ExprKind, VariableId};
 use shaderlens_base::sort_by_key;
 use shaderlens_types::Storage;
+use smallvec::SmallVec;
 
 use super::Node;
 use crate::lifter::Lifter;
@@ -42,17 +43,16 @@ pub(super) struct Declaration {
 
 struct Survey {
     places: Vec<Place>,
-    variables: Vec<VariableId>,
+    variables: SmallVec<[VariableId; 16]>,
     /// The nodes of the sequences that are open.
-    open: Vec<u32>,
+    open: SmallVec<[u32; 32]>,
 }
 
 impl Lifter<'_> {
     /// Settles the values in `nodes`, and gives the declarations in the order of their nodes.
     pub(super) fn declarations(&mut self, nodes: &mut Vec<Node>) -> Vec<Declaration> {
-        let room = nodes.len() * 2 + 8;
-        let (variables, open) = (Vec::with_capacity(room), Vec::with_capacity(room));
-        let mut survey = Survey { places: Vec::with_capacity(room), variables, open };
+        let places = Vec::with_capacity(nodes.len() * 2 + 8);
+        let mut survey = Survey { places, variables: SmallVec::new(), open: SmallVec::new() };
         survey.places.push(Place::default());
         self.survey(nodes, 0, &mut survey);
         let mut declarations: Vec<_> =
@@ -97,8 +97,8 @@ impl Lifter<'_> {
         survey.open.drain(first..).for_each(|number| survey.places[number as usize].sequence_end = end);
     }
 
-    fn locals_in(&self, root: ExprId) -> smallvec::SmallVec<[VariableId; 8]> {
-        let mut found = smallvec::SmallVec::new();
+    fn locals_in(&self, root: ExprId) -> SmallVec<[VariableId; 8]> {
+        let mut found = SmallVec::new();
         self.ast.walk_expr(root, |expr| {
             if let ExprKind::Variable(variable) = self.ast[expr].kind
                 && self.ast[variable].qualifiers.storage == Storage::Local

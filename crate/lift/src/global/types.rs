@@ -20,7 +20,7 @@ pub(crate) struct Types {
     /// The structs that were made for each name.
     structs: FxHashMap<Symbol, SmallVec<[StructId; 1]>>,
     /// The functions that have each name.
-    pub overloads: FxHashMap<Symbol, Vec<FunctionId>>,
+    pub overloads: FxHashMap<Symbol, SmallVec<[FunctionId; 2]>>,
     /// The size that each specialisation constant gives to arrays.
     pub(super) sizes: FxHashMap<Id, ArraySize>,
     /// The `buffer_reference` block for each type that is pointed to, and those that still lack their members.

@@ -122,8 +122,9 @@ impl Lifter<'_> {
 
     /// Enables what it takes to keep a `ty` in a block, an input or an output.
     pub(super) fn require_storage(&mut self, ty: Type) {
+        let facts = self.ast.facts(ty);
         for (bits, extension) in [(8, Extension::Storage8), (16, Extension::Storage16)] {
-            if self.ast.facts(ty).has_scalar(|scalar: Scalar| scalar.bits() == bits) {
+            if facts.has_scalar(|scalar: Scalar| scalar.bits() == bits) {
                 self.require(extension);
             }
         }

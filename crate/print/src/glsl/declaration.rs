@@ -12,6 +12,7 @@ use shaderlens_types::{Direction, Flags, Storage, StructId, Type};
 use super::Printer;
 use super::expr::Level;
 use super::names::Entity;
+use crate::number::write_integer;
 
 impl Printer<'_> {
     /// Prints a declaration, or several if a pass has given its variables different qualifiers.
@@ -299,10 +300,13 @@ impl Printer<'_> {
             if index > 0 {
                 self.out.comma();
             }
-            let _ = match self.out.compact && entry.key.takes_value() {
-                true => write!(self.out.before_word(), "{}={}", entry.key, entry.value),
-                false => write!(self.out.before_word(), "{entry}"),
-            };
+            if entry.key.takes_value() {
+                self.out.word(entry.key.name());
+                self.out.infix("=");
+                write_integer(self.out.before_word(), entry.value.into());
+            } else {
+                _ = write!(self.out.before_word(), "{entry}");
+            }
         }
         self.out.text(")");
         self.out.space();
@@ -313,6 +317,11 @@ impl Printer<'_> {
         match self.ast.innermost(ty) {
             Type::Struct(id) | Type::Reference(id) => self.out.word(self.names.mention(Entity::Struct(id))),
             Type::Scalar(scalar) => self.out.word(scalar.name()),
+            Type::Vector(scalar, size) => {
+                let text = self.out.before_word();
+                text.extend([scalar.prefix(), "vec"]);
+                write_integer(text, size.into());
+            }
             other => _ = write!(self.out.before_word(), "{other}"),
         }
         self.dimensions(ty);
@@ -322,7 +331,7 @@ impl Printer<'_> {
         for size in self.ast.dimensions(ty) {
             self.out.text("[");
             match size {
-                ArraySize::Fixed(count) => _ = write!(self.out.before_word(), "{count}"),
+                ArraySize::Fixed(count) => write_integer(self.out.before_word(), count.into()),
                 ArraySize::Specialized(count, _) => self.expr(count, Level::CONDITIONAL),
                 ArraySize::Unsized => {}
             }

@@ -8,7 +8,7 @@ use shaderlens_types::{BinaryOp, Scalar, Type, Value};
 
 use super::Printer;
 use super::expr::Level;
-use crate::number::{shorten_float, write_float};
+use crate::number::{shorten_float, write_float, write_integer};
 
 const BIT_CASTS: Requirement = Requirement::new(300, 330, &[Extension::BitEncoding, Extension::GpuShader5]);
 
@@ -150,8 +150,8 @@ impl Printer<'_> {
         let start = text.len();
         match value {
             Value::Bool(value) => _ = write!(text, "{value}"),
-            Value::Int(value) => _ = write!(text, "{}", value.unsigned_abs()),
-            Value::Uint(value) => _ = write!(text, "{value}"),
+            Value::Int(value) => write_integer(text, value.unsigned_abs()),
+            Value::Uint(value) => write_integer(text, value),
             Value::Float(value) => {
                 write_float(text, value.abs(), scalar);
                 if compact {

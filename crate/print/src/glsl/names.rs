@@ -43,7 +43,7 @@ impl<'a> Names<'a> {
         let innermost = Arena::filled(None, ast.names.len());
         Self {
             ast,
-            bindings: Vec::new(),
+            bindings: Vec::with_capacity(16),
             innermost,
             scope_start: 0,
             renamed: FxHashMap::default(),
@@ -103,7 +103,7 @@ impl<'a> Names<'a> {
             Entity::Variable(id) => self.ast[id].builtin.is_some(),
             _ => name == "gl_PerVertex",
         };
-        if name.starts_with("gl_") && !is_builtin() || name.contains('.') {
+        if name.starts_with("gl_") && !is_builtin() || name.as_bytes().contains(&b'.') {
             self.rename(entity);
         }
     }

@@ -1,5 +1,7 @@
 //! Prints statements. Every body gets braces, so no `else` can dangle.
 
+use std::fmt::Write;
+
 use shaderlens_ast::{
     Arm, Condition, ControlHint, Directive, ExprId, Loop, LoopKind, Stmt, StmtId, StmtKind,
 };
@@ -21,7 +23,7 @@ enum Group {
 impl Printer<'_> {
     pub(super) fn shader(&mut self) {
         let ast = self.ast;
-        self.out.text(&format!("#version {}\n", ast.language.version));
+        _ = writeln!(self.out.before_word(), "#version {}", ast.language.version);
         self.scoped(|printer| {
             let mut previous = Group::Directives;
             for &item in &ast.items {

@@ -19,7 +19,8 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(compact: bool, nodes: usize) -> Self {
-        let listing = Listing { text: String::with_capacity(nodes * 8), map: Vec::with_capacity(nodes) };
+        let listing =
+            Listing { text: String::with_capacity(nodes * 8 + 256), map: Vec::with_capacity(nodes + 16) };
         Self {
             listing,
             compact,

@@ -162,7 +162,7 @@ impl<'a, 'd> Assembler<'a, 'd> {
         let Some(syntax) = Family::Op.number(name).and_then(grammar::instruction) else {
             return Err(self.unknown(opcode.span, "Op", name, Family::Op));
         };
-        match (self.result, syntax.has_result()) {
+        match (self.result, syntax.result_position().is_some()) {
             (None, true) => {
                 Err(self.error(opcode, format!("`Op{name}` has a result, so it needs `%name =` before it")))
             }

@@ -27,11 +27,10 @@ impl Decoder<'_> {
 
     fn attach(&mut self, target: Id, op: Op, operands: &[Operand]) {
         let module = &mut self.out.module;
-        let is_mark = |mark: &Marks| mark.decorations().map(Operand::from).eq(operands.iter().copied());
         match (op, operands) {
             (Op::Name, &[Operand::Text(name)]) => return module.set_stored_name(target, name),
-            (Op::Decorate, [_]) => {
-                if let Some(mark) = Marks::all().iter().find(is_mark) {
+            (Op::Decorate, &[Operand::Decoration(decoration)]) => {
+                if let Some(mark) = Marks::of(decoration) {
                     return module[target].marks |= mark;
                 }
             }

@@ -27,6 +27,7 @@ enum Part {
 
 impl Part {
     /// The part that `op` must be in, unless it can be in a function's body.
+    #[inline]
     fn of(op: Op) -> Option<Self> {
         use Op::*;
         Some(match op {
@@ -97,6 +98,7 @@ impl Layout {
 }
 
 impl Decoder<'_> {
+    #[cold]
     fn misplaced(&self, message: &str) -> Result<(), Error> {
         Err(self.fault(self.current.start, message))
     }
@@ -137,13 +139,16 @@ impl Decoder<'_> {
     }
 
     /// Puts `id`, which is the instruction at hand, into its place.
-    pub(super) fn place(&mut self, id: Id, origin: Origin) -> Result<(), Error> {
+    #[inline]
+    pub(super) fn place(&mut self, id: Id, op: Op, origin: Origin) -> Result<(), Error> {
         let (module, layout) = (&mut self.out.module, &mut self.layout);
-        let op = module[id].op;
         let is_trailing = layout.part == Part::Functions && layout.function.is_none() && op != Op::Function;
         module.set_origin(id, Origin { line: layout.line, is_trailing, ..origin });
         match (op, layout.function, layout.block) {
-            (Op::Line | Op::NoLine, ..) => layout.line = Some(id),
+            (Op::Line | Op::NoLine, ..) => {
+                layout.line = Some(id);
+                self.out.lines.extend((op == Op::Line).then_some(id));
+            }
             (Op::DecorationGroup, ..) => {}
             (Op::Function, ..) => {
                 module.append(Section::Functions.id(), id);

@@ -7,8 +7,8 @@ mod operands;
 mod scan;
 mod wrap;
 
-use shaderlens_base::{Arena, Span};
-use shaderlens_ir::{Id, Module, Operand, Origin, Version};
+use shaderlens_base::Arena;
+use shaderlens_ir::{Id, Module, Operand, Origin, Text, Version};
 use spirv::Op;
 
 use self::layout::Layout;
@@ -16,6 +16,7 @@ use self::scan::{Numbers, Site};
 pub use self::wrap::Spellings;
 use crate::Error;
 use crate::assemble::Assembly;
+use crate::grammar::Set;
 
 /// The words before the first instruction.
 pub const HEADER_WORDS: usize = 5;
@@ -30,6 +31,8 @@ pub struct Decoded {
     pub starts: Arena<Id, u32>,
     /// The word of each annotation that mentions a member or an id, with its target and that operand.
     pub mentions: Vec<(usize, Id, Operand)>,
+    /// Each `OpLine`.
+    pub lines: Vec<Id>,
     pub spellings: Spellings,
     /// The number of words.
     pub length: usize,
@@ -46,8 +49,8 @@ struct Decoder<'a> {
     /// What is left of the limit on decoration groups.
     group_budget: usize,
     current: Current,
-    /// The bytes of a string.
-    bytes: Vec<u8>,
+    /// The import that was last used, and its set.
+    last_set: Option<(Id, Set)>,
 }
 
 /// The instruction that is being read.
@@ -64,17 +67,26 @@ struct Current {
 /// Decodes a module, header and all. `assembly` is the text that the words were made from.
 pub fn decode(words: &[u32], assembly: Option<&Assembly<'_>>) -> Result<Decoded, Error> {
     let module = Module::new(version(words)?, words.len() / 3);
-    let (starts, spellings) = (Arena::filled(0, module.bound()), Spellings::default());
+    let (mut starts, spellings) = (Arena::default(), Spellings::default());
+    starts.reserve(module.bound() + words.len() / 3);
+    (0..module.bound()).for_each(|_| _ = starts.push(0));
     let mut decoder = Decoder {
         words,
         assembly,
-        out: Decoded { module, starts, mentions: Vec::new(), spellings, length: words.len() },
+        out: Decoded {
+            module,
+            starts,
+            mentions: Vec::new(),
+            lines: Vec::new(),
+            spellings,
+            length: words.len(),
+        },
         numbers: Numbers::new(words, assembly.is_some())?,
         layout: Layout::default(),
         is_newer: false,
         group_budget: shaderlens_base::limits::GROUP_OPERANDS,
-        current: Current::default(),
-        bytes: Vec::new(),
+        current: Current { operands: Vec::with_capacity(16), ..Current::default() },
+        last_set: None,
     };
     decoder.scan()?.into_iter().try_for_each(|site| decoder.instruction(site))?;
     Ok(decoder.out)
@@ -97,6 +109,7 @@ fn version(words: &[u32]) -> Result<Version, Error> {
 }
 
 impl Decoder<'_> {
+    #[inline]
     fn instruction(&mut self, site: Site) -> Result<(), Error> {
         let start = site.start as usize;
         let (length, opcode) = (self.words[start] as usize >> 16, self.words[start] & 0xffff);
@@ -110,22 +123,23 @@ impl Decoder<'_> {
         let Some(id) = site.id else {
             return if op == Op::FunctionEnd { self.end_function() } else { self.annotate(op) };
         };
-        let (module, current) = (&mut self.out.module, &self.current);
-        module.define(id, op, current.ty, &current.operands);
-        module[id].span = self.assembly.map_or(Span::NONE, |assembly| assembly.span(start));
-        let label = self.assembly.and_then(|assembly| assembly.label(current.result));
-        if let (Some(label), None) = (label, module.name(id))
-            && matches!(op, Op::Variable | Op::Function | Op::FunctionParameter)
+        self.out.module.define(id, op, self.current.ty, &self.current.operands);
+        let label = self.assembly.and_then(|assembly| self.take_from_text(assembly, id));
+        self.place(id, op, Origin { number: self.current.result, label, ..Origin::default() })
+    }
+
+    /// Gives `id` its range in the text, and its name there if it has no other. Returns that name.
+    fn take_from_text(&mut self, assembly: &Assembly<'_>, id: Id) -> Option<Text> {
+        let module = &mut self.out.module;
+        module[id].span = assembly.span(self.current.start);
+        let label = module.add_text(assembly.label(self.current.result)?);
+        if module.name(id).is_none()
+            && matches!(module[id].op, Op::Variable | Op::Function | Op::FunctionParameter)
         {
-            module.set_name(id, label);
+            module.set_stored_name(id, label);
             module[id].is_name_written = false;
         }
-        let origin = Origin {
-            number: current.result,
-            label: label.map(|it| module.add_text(it)),
-            ..Origin::default()
-        };
-        self.place(id, origin)
+        Some(label)
     }
 
     /// A fault in the instruction at hand. `message` goes on from its name.

@@ -1,6 +1,7 @@
 //! The operands of one instruction.
 
 use shaderlens_ir::{Id, Operand};
+use smallvec::SmallVec;
 use spirv::Op;
 
 use super::Decoder;
@@ -15,7 +16,7 @@ impl Operands for Decoder<'_> {
         self.current.next == self.current.end
     }
 
-    #[inline]
+    #[inline(always)]
     fn operand(&mut self, kind: Kind) -> Result<(), Error> {
         let word = self.word(kind)?;
         match kind {
@@ -31,6 +32,7 @@ impl Operands for Decoder<'_> {
 
 impl Decoder<'_> {
     /// Reads all of the instruction at hand, which has the id `id`.
+    #[inline]
     pub(super) fn read_operands(&mut self, opcode: u32, id: Option<Id>) -> Result<(), Error> {
         match (grammar::instruction(opcode), id) {
             (Some(syntax), _) => self.fill(syntax.slots)?,
@@ -48,13 +50,20 @@ impl Decoder<'_> {
     #[inline]
     fn word(&mut self, kind: Kind) -> Result<u32, Error> {
         if self.is_at_end() {
-            return Err(self.fault(self.current.start, format_args!("ends where it needs {kind}")));
+            return Err(self.missing(kind));
         }
         self.current.next += 1;
         Ok(self.words[self.current.next - 1])
     }
 
+    #[cold]
+    #[inline(never)]
+    fn missing(&self, kind: Kind) -> Error {
+        self.fault(self.current.start, format_args!("ends where it needs {kind}"))
+    }
+
     /// A fault in the word that was read last.
+    #[cold]
     fn bad_word(&self, message: impl std::fmt::Display) -> Error {
         self.fault(self.current.next - 1, message)
     }
@@ -65,6 +74,7 @@ impl Decoder<'_> {
     }
 
     #[cold]
+    #[inline(never)]
     fn undefined(&self, number: u32) -> Error {
         let hint =
             if self.assembly.is_none() && number < self.numbers.bound { "; it may be cut off" } else { "" };
@@ -75,7 +85,7 @@ impl Decoder<'_> {
     #[inline(never)]
     fn rare_operand(&mut self, kind: Kind, word: u32) -> Result<(), Error> {
         match kind {
-            Kind::String => self.string(word),
+            Kind::String => self.string(),
             Kind::Number => self.number_of(self.current.ty, word),
             Kind::Named(family) => self.named(family, word),
             Kind::Extended => self.extended(word),
@@ -100,25 +110,21 @@ impl Decoder<'_> {
         }
     }
 
-    fn string(&mut self, first: u32) -> Result<(), Error> {
-        self.bytes.clear();
-        let mut bytes = first.to_le_bytes();
-        while !bytes.contains(&0) {
-            self.bytes.extend(bytes);
-            if self.is_at_end() {
-                return Err(self.bad_word("has a string without an end"));
-            }
-            bytes = self.word(Kind::String)?.to_le_bytes();
-        }
-        self.bytes.extend(bytes.into_iter().take_while(|&byte| byte != 0));
-        let text = match str::from_utf8(&self.bytes) {
+    fn string(&mut self) -> Result<(), Error> {
+        let words = &self.words[self.current.next - 1..self.current.end];
+        let Some(last) = words.iter().position(|word| word.to_le_bytes().contains(&0)) else {
+            return Err(self.fault(self.current.end - 1, "has a string without an end"));
+        };
+        self.current.next += last;
+        let chunks: SmallVec<[_; 16]> = words[..=last].iter().map(|word| word.to_le_bytes()).collect();
+        let length = 4 * last + chunks[last].iter().take_while(|&&byte| byte != 0).count();
+        let bytes = &chunks.as_flattened()[..length];
+        let text = match str::from_utf8(bytes) {
             Ok(text) => self.out.module.add_text(text),
             // Producers embed source files as they are. Each stray byte stays one byte, so the string still fits.
             Err(_) => {
-                let pieces = self
-                    .bytes
-                    .utf8_chunks()
-                    .map(|it| it.valid().to_owned() + &"?".repeat(it.invalid().len()));
+                let pieces =
+                    bytes.utf8_chunks().map(|it| it.valid().to_owned() + &"?".repeat(it.invalid().len()));
                 self.out.module.add_text(&pieces.collect::<String>())
             }
         };
@@ -218,11 +224,13 @@ impl Decoder<'_> {
 
     fn extended(&mut self, number: u32) -> Result<(), Error> {
         let module = &self.out.module;
-        let import = self.current.operands[0].id().map(|import| (module[import].op, module.operands(import)));
-        let Some((Op::ExtInstImport, &[Operand::Text(name)])) = import else {
+        let import = self.current.operands[0].id().map(|id| (id, module[id].op, module.operands(id)));
+        let Some((import, Op::ExtInstImport, &[Operand::Text(name)])) = import else {
             return Err(self.fault(self.current.next - 2, "needs an `OpExtInstImport` as its set"));
         };
-        let set = Set::named(&module[name]);
+        let known = self.last_set.filter(|&(last, _)| last == import);
+        let set = known.map_or_else(|| Set::named(&module[name]), |(_, set)| set);
+        self.last_set = Some((import, set));
         let Some(slots) = set.slots(number) else {
             return Err(
                 self.bad_word(format_args!("names instruction {number}, which `{}` lacks", &module[name]))

@@ -7,7 +7,7 @@ use spirv::Op;
 
 use super::{Decoder, HEADER_WORDS, describe};
 use crate::Error;
-use crate::grammar::{self, Family};
+use crate::grammar::{self, Family, Member};
 
 /// Where an instruction starts, and its id unless it is an annotation or `OpFunctionEnd`.
 #[derive(Clone, Copy)]
@@ -40,6 +40,7 @@ impl Numbers {
     }
 
     /// Returns the id that had the number before.
+    #[inline]
     pub fn set(&mut self, number: u32, id: Id) -> Option<Id> {
         match self.low.get_mut(number as usize) {
             Some(low) => low.replace(id),
@@ -54,6 +55,7 @@ impl Numbers {
 }
 
 /// Whether the instruction only says something about another, which is where the IR keeps it.
+#[inline]
 pub fn is_annotation(op: Op) -> bool {
     use Op::*;
     matches!(
@@ -69,7 +71,7 @@ impl Decoder<'_> {
         let (mut has_new_capability, mut has_extension) = (false, false);
         while start < self.words.len() {
             let (opcode, operands) = self.split(start)?;
-            let op = Op::from_u32(opcode);
+            let op = grammar::op(opcode);
             match (op, operands) {
                 (Some(Op::EntryPoint), _) => owed = Some("before its functions"),
                 (Some(Op::Function), _) => owed = Some("inside a function, before its `OpFunctionEnd`"),
@@ -84,10 +86,11 @@ impl Decoder<'_> {
                 self.out.starts.push(start as u32);
                 self.out.module.reserve()
             });
-            if let (Some(id), Some(syntax)) = (id, grammar::instruction(opcode).filter(|it| it.has_result()))
+            if let Some(id) = id
+                && let Some(position) = grammar::instruction(opcode).and_then(Member::result_position)
+                && let Some(&number) = operands.get(position)
             {
-                let position = usize::from(syntax.arguments().is_some());
-                operands.get(position).map_or(Ok(()), |&number| self.number(start, number, id))?;
+                self.number(start, number, id)?;
             }
             sites.push(Site { start: start as u32, id });
             start += 1 + operands.len();
@@ -96,21 +99,28 @@ impl Decoder<'_> {
         owed.map_or(Ok(sites), |place| Err(Error::at_word(start, format!("the module is cut off {place}"))))
     }
 
+    #[inline]
     fn number(&mut self, start: usize, number: u32, id: Id) -> Result<(), Error> {
+        let is_new = (1..self.numbers.bound).contains(&number) && self.numbers.set(number, id).is_none();
+        if is_new { Ok(()) } else { Err(self.bad_number(start, number)) }
+    }
+
+    #[cold]
+    fn bad_number(&self, start: usize, number: u32) -> Error {
         let bound = self.numbers.bound;
-        if !(1..bound).contains(&number) {
-            let message = format!("the id {number} is not above 0 and below the module's bound of {bound}");
-            return Err(Error::at_word(start, message));
-        }
-        match self.numbers.set(number, id) {
-            Some(_) => Err(Error::at_word(start, format!("{} is defined twice", self.show(number)))),
-            None => Ok(()),
-        }
+        Error::at_word(
+            start,
+            match (1..bound).contains(&number) {
+                true => format!("{} is defined twice", self.show(number)),
+                false => format!("the id {number} is not above 0 and below the module's bound of {bound}"),
+            },
+        )
     }
 }
 
 impl<'a> Decoder<'a> {
     /// The opcode and the other words of the instruction at `start`.
+    #[inline]
     fn split(&self, start: usize) -> Result<(u32, &'a [u32]), Error> {
         let (length, opcode) = (self.words[start] as usize >> 16, self.words[start] & 0xffff);
         match self.words.get(start + 1..start + length) {

@@ -37,7 +37,7 @@ impl Decoder<'_> {
     /// The opcode that the IR has for the instruction at hand, which is wrapped if need be.
     #[inline]
     pub(super) fn modelled_op(&mut self, opcode: u32) -> Result<Op, Error> {
-        let stand_in = match Op::from_u32(opcode) {
+        let stand_in = match grammar::op(opcode) {
             Some(op @ (Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeMatrix)) => {
                 if self.is_modelled_type(op)? {
                     return Ok(op);

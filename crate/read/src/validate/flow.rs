@@ -27,8 +27,9 @@ impl Validator<'_> {
                 return;
             }
         }
-        match module.verify_with(&flow) {
-            Ok(()) => self.calls(),
+        match module.verify_blocks(&flow) {
+            Ok(()) if self.has_calls => self.calls(),
+            Ok(()) => {}
             Err(violation) => self.report(violation.instruction, Err(violation.fault.into())),
         }
     }
@@ -95,10 +96,6 @@ impl Validator<'_> {
             Done,
         }
         let module = self.module;
-        let mut is_entry = Arena::filled(false, module.bound());
-        let entries =
-            module.section(Section::EntryPoints).filter_map(|entry| module.operand_ids(entry).next());
-        entries.for_each(|function| is_entry[function] = true);
         let mut states = Arena::filled(State::New, module.bound());
         for root in module.section(Section::Functions) {
             let mut stack = Vec::new();
@@ -113,7 +110,7 @@ impl Validator<'_> {
                 }
                 let Some((function, calls)) = stack.last_mut() else { break };
                 match calls.next().and_then(|call| Some((call, module.operand_ids(call).next()?))) {
-                    Some((call, callee)) if is_entry[callee] => {
+                    Some((call, callee)) if self.shapes[callee].is_entry => {
                         return self.report(call, Err("calls an entry point".into()));
                     }
                     Some((call, callee)) if states[callee] == State::Open => {

@@ -30,6 +30,7 @@ impl Validator<'_> {
     /// Checks `id`, which is in `function` or else global.
     pub(super) fn instruction(&mut self, id: Id, function: Option<Id>) {
         let module = self.module;
+        self.has_calls |= module[id].op == Op::FunctionCall;
         if let Err(fault) = self.uses(id, function) {
             return self.report(id, Err(fault));
         }
@@ -83,6 +84,7 @@ impl Validator<'_> {
             };
             let fault = match is_label {
                 _ if parent.is_none() => "is a decoration group",
+                _ if !module[used].has_result() => "has no result that can be used",
                 _ if home.is_some() && home != function => "belongs to another function",
                 true if !takes_label(op, position) => "is a label",
                 false if takes_label(op, position) => "is not a label",

@@ -34,6 +34,7 @@ struct Validator<'a> {
     module: &'a Module,
     starts: &'a Arena<Id, u32>,
     shapes: Arena<Id, Shape>,
+    has_calls: bool,
     errors: Vec<Error>,
     /// The instructions that work on types which the IR does not model.
     unmodelled: Vec<Id>,
@@ -41,10 +42,11 @@ struct Validator<'a> {
 
 /// The module, or at least one error. Each step needs the one before to have found nothing.
 pub fn validate(mut decoded: Decoded) -> Result<Module, Vec<Error>> {
-    let Decoded { module, starts, mentions, length, .. } = &decoded;
+    let Decoded { module, starts, mentions, lines, length, .. } = &decoded;
     let shapes = Arena::filled(Shape::default(), module.bound());
-    let mut validator = Validator { module, starts, shapes, errors: Vec::new(), unmodelled: Vec::new() };
-    validator.heading(*length);
+    let mut validator =
+        Validator { module, starts, shapes, has_calls: false, errors: Vec::new(), unmodelled: Vec::new() };
+    validator.heading(lines, *length);
     mentions.iter().for_each(|&(word, target, operand)| validator.mention(word, target, operand));
     for step in [Validator::globals, Validator::functions, Validator::control_flow] {
         if validator.errors.is_empty() {
@@ -74,7 +76,14 @@ fn wrap(Decoded { module, spellings, .. }: &mut Decoded, id: Id) {
 impl Validator<'_> {
     #[inline]
     fn report(&mut self, id: Id, verdict: Verdict) {
-        if let (Err(fault), true) = (verdict, self.errors.len() <= limits::DIAGNOSTICS) {
+        if let Err(fault) = verdict {
+            self.refuse(id, &fault);
+        }
+    }
+
+    #[cold]
+    fn refuse(&mut self, id: Id, fault: &str) {
+        if self.errors.len() <= limits::DIAGNOSTICS {
             let message = format!("`{}` {fault}", self.module.op_name(id));
             self.errors.push(Error::at_word(self.starts[id] as usize, message));
         }
@@ -93,7 +102,7 @@ impl Validator<'_> {
     }
 
     /// The sections before the globals. What they lack is reported at `end`.
-    fn heading(&mut self, end: usize) {
+    fn heading(&mut self, lines: &[Id], end: usize) {
         let module = self.module;
         let models =
             module.section(Section::MemoryModel).filter(|&id| module[id].op == Op::MemoryModel).count();
@@ -115,21 +124,38 @@ impl Validator<'_> {
                 );
             }
         }
-        let mut is_entry = Arena::filled(false, module.bound());
         for id in module.section(Section::EntryPoints).filter(|&id| module[id].op == Op::EntryPoint) {
-            module.operand_ids(id).take(1).for_each(|function| is_entry[function] = true);
+            module.operand_ids(id).take(1).for_each(|function| self.shapes[function].is_entry = true);
             self.report(id, self.entry_point(id));
         }
         for id in module.section(Section::ExecutionModes) {
             let mut ids = module.operand_ids(id);
             self.report(
                 id,
-                require(ids.next().is_none_or(|it| is_entry[it]), "needs the function of an entry point"),
+                require(
+                    ids.next().is_none_or(|it| self.shapes[it].is_entry),
+                    "needs the function of an entry point",
+                ),
             );
-            self.report(id, require(ids.all(|it| self.is_global(it)), "needs constants"));
+            self.report(
+                id,
+                require(ids.all(|it| self.is_global(it) && module[it].has_result()), "needs constants"),
+            );
         }
-        let lines = self.starts.ids().filter(|&id| module[id].op == Op::Line);
-        for id in module.section(Section::Debug).chain(lines) {
+        // An instruction that is not modelled can stand in any of them.
+        for section in Section::ALL.into_iter().take_while(|&section| section < Section::Globals) {
+            for id in module.section(section).filter(|&id| module[id].op == StandIn::Other.op()) {
+                let is_there = |used| module.contains(used) && module[used].has_result();
+                self.report(
+                    id,
+                    require(
+                        module.operand_ids(id).chain(module[id].ty).all(is_there),
+                        "uses what is no value",
+                    ),
+                );
+            }
+        }
+        for id in module.section(Section::Debug).chain(lines.iter().copied()) {
             let names_file = module.operand_ids(id).all(|file| module[file].op == Op::String);
             self.report(id, require(names_file, "needs an `OpString` as its file"));
         }

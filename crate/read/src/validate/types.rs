@@ -31,6 +31,8 @@ pub struct Shape {
     pub scalar: Option<Id>,
     /// Whether this is, holds or points to a type that the IR does not model.
     pub is_exotic: bool,
+    /// Whether it is no type, but the function of an entry point.
+    pub is_entry: bool,
     /// Whether an `OpTypeForwardPointer` has announced it.
     is_announced: bool,
     /// The levels of structs and arrays.
@@ -49,7 +51,9 @@ impl Validator<'_> {
         }
         let mut shape = Shape { scalars: 1, leaves: 1, ..Shape::default() };
         for used in module.operand_ids(id) {
-            if !(self.is_global(used) && used < id || self.shapes[used].is_announced) {
+            if !(self.is_global(used) && used < id && module[used].has_result()
+                || self.shapes[used].is_announced)
+            {
                 return Err(format!("uses {} before it is defined", self.show(used)));
             }
             shape.is_exotic |= self.shapes[used].is_exotic;
