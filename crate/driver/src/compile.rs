@@ -109,7 +109,12 @@ impl<'a> Driver<'a> {
             self.verifiers = Some(&VERIFIERS);
         }
         let failure = self.run::<WHOLE>().err();
-        self.finish(failure)
+        let is_glsl = self.task.language == SourceLanguage::Glsl;
+        let mut compilation = self.finish(failure);
+        if WHOLE && !is_glsl {
+            shaderlens_preprocess::explain_pasted(&mut compilation.diagnostics, &compilation.sources);
+        }
+        compilation
     }
 
     fn run<const WHOLE: bool>(&mut self) -> Result<(), Phase> {

@@ -92,7 +92,7 @@ pub(crate) fn shaders(files: &[File]) -> Vec<(usize, Option<Stage>)> {
 /// The base names on a file's `#include` lines. Conditions and errors are ignored on purpose, so that a file does
 /// not turn from a header into a shader and back while another is being edited.
 fn included_names(file: &File) -> impl Iterator<Item = &str> {
-    file.text.lines().filter_map(|line| {
+    file.text.split(['\n', '\r']).filter_map(|line| {
         let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
         rest.split(['"', '<', '>']).nth(1).map(base_name)
     })

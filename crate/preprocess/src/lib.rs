@@ -34,6 +34,7 @@ pub use directive::Keyword as DirectiveName;
 use preprocessor::{Preprocessor, Setup};
 pub use record::{Definition, Expansion, Record};
 pub use scan::{Shape, first_token};
+pub use stray::explain_pasted;
 pub use token::{Punct, Token, TokenKind};
 
 /// What the caller decides about a shader.

@@ -1,6 +1,6 @@
 //! Messages for characters that GLSL does not have, most of which come from copying code out of a document.
 
-use shaderlens_base::{FileId, Span};
+use shaderlens_base::{Diagnostic, FileId, Severity, Sources, Span};
 
 use crate::preprocessor::Preprocessor;
 
@@ -42,21 +42,13 @@ impl Preprocessor<'_, '_> {
 
     pub fn report_stray(&mut self, character: char, span: Span) {
         let code = format!("U+{:04X}", character as u32);
-        // A character from a macro's body has the range of the invocation, which a fix must not replace.
-        let is_in_place = self.sources.text(span).starts_with(character);
         let message = match (character, lookalike(character)) {
-            (_, Some((name, meant))) => {
-                let (replaced, mended) = self.with_partner(span, meant);
-                let error =
-                    self.diagnostics.error(span, format!("`{character}` is {name} ({code}), not `{meant}`"));
-                if is_in_place {
-                    error.fix(format!("write `{meant}`"), replaced, mended);
-                }
-                return;
+            (_, Some(meaning)) => {
+                return name_lookalike(self.diagnostics.error(span, ""), character, meaning, self.sources);
             }
             ('"', _) => "this string has no closing `\"` on its line".to_owned(),
             ('\\', _) => "`\\` joins lines only when it is the very last character of its line".to_owned(),
-            ('#', _) if is_in_place => {
+            ('#', _) if self.sources.text(span).starts_with('#') => {
                 "`#` can stand only at the start of a line, as part of a directive".to_owned()
             }
             ('#', _) => "GLSL has no `#` operator to make a string of a macro's argument".to_owned(),
@@ -68,43 +60,83 @@ impl Preprocessor<'_, '_> {
         self.diagnostics.error(span, message);
     }
 
-    /// What to replace so that `meant` stands at `span`. A quote takes its partner along, since a string that is
-    /// mended at one end only has no other.
-    fn with_partner(&self, span: Span, meant: char) -> (Span, String) {
-        const LONGEST_STRING: usize = 256;
-        let after = self.sources.text(Span::new(span.end, u32::MAX));
-        let mut line =
-            after.char_indices().take(LONGEST_STRING).take_while(|&(_, next)| meant == '"' && next != '\n');
-        match line.find(|&(_, next)| lookalike(next).is_some_and(|(_, plain)| plain == '"')) {
-            Some((at, partner)) => {
-                let end = span.end + (at + partner.len_utf8()) as u32;
-                (Span::new(span.start, end), format!("\"{}\"", &after[..at]))
-            }
-            None => (span, meant.into()),
-        }
-    }
-
-    /// One message and one fix serve for all of a file's odd spaces, since a pasted shader has hundreds.
     pub fn report_odd_spaces(&mut self) {
         let spaces = std::mem::take(&mut self.file.lexer.odd_spaces);
-        let (Some(&first), Some(&last)) = (spaces.first(), spaces.last()) else { return };
-        let character = self.sources.text(first).chars().next().unwrap_or_default();
-        let name = match character {
-            '\u{a0}' | '\u{202f}' => "a no-break space",
-            _ if is_invisible(character) => "an invisible character",
-            _ => "a typographic space",
+        if let Some(&first) = spaces.first() {
+            name_odd_spaces(self.diagnostics.error(first, ""), &spaces, self.sources);
+        }
+    }
+}
+
+/// For a language whose reader does not know such characters: makes the first error that is about one name it.
+pub fn explain_pasted(diagnostics: &mut [Diagnostic], sources: &Sources) {
+    const LONGEST_WORD: usize = 64;
+    let characters = |span: Span| {
+        let place = move |(at, found): (usize, char)| {
+            let start = span.start + at as u32;
+            (Span::new(start, start + found.len_utf8() as u32), found)
         };
-        let mut mended = String::new();
-        let mut copied = first.start;
-        for space in &spaces {
-            mended.push_str(self.sources.text(Span::new(copied, space.start)));
-            mended.extend(self.sources.text(*space).chars().filter(|&odd| !is_invisible(odd)).map(|_| ' '));
-            copied = space.end;
+        sources.text(span).char_indices().map(place)
+    };
+    for error in diagnostics.iter_mut().filter(|found| found.severity == Severity::Error) {
+        let mut word =
+            characters(error.span).take(LONGEST_WORD).take_while(|&(_, found)| !matches!(found, ' ' | '"'));
+        let Some((span, character)) =
+            word.find(|&(_, found)| is_odd_space(found) || lookalike(found).is_some())
+        else {
+            continue;
+        };
+        (error.span, error.notes) = (span, Vec::new());
+        if let Some(meaning) = lookalike(character) {
+            return name_lookalike(error, character, meaning, sources);
         }
-        let message = format!("this is {name} (U+{:04X}), which GLSL does not allow", character as u32);
-        let error = self.diagnostics.error(first, message).fix("use ordinary spaces", first.to(last), mended);
-        if spaces.len() > 1 {
-            error.note(format!("this file has {} more", spaces.len() - 1));
+        let spaces = characters(Span::new(span.start, u32::MAX)).filter(|&(_, found)| is_odd_space(found));
+        return name_odd_spaces(error, &Vec::from_iter(spaces.map(|(span, _)| span)), sources);
+    }
+}
+
+fn name_lookalike(error: &mut Diagnostic, character: char, (name, meant): (&str, char), sources: &Sources) {
+    error.message = format!("`{character}` is {name} (U+{:04X}), not `{meant}`", character as u32);
+    // A character from a macro's body has the range of the invocation, which a fix must not replace.
+    if sources.text(error.span).starts_with(character) {
+        let (replaced, mended) = with_partner(error.span, meant, sources);
+        error.fix(format!("write `{meant}`"), replaced, mended);
+    }
+}
+
+/// What to replace so that `meant` stands at `span`. A quote takes its partner along, since a string that is
+/// mended at one end only has no other.
+fn with_partner(span: Span, meant: char, sources: &Sources) -> (Span, String) {
+    const LONGEST_STRING: usize = 256;
+    let after = sources.text(Span::new(span.end, u32::MAX));
+    let mut line =
+        after.char_indices().take(LONGEST_STRING).take_while(|&(_, next)| meant == '"' && next != '\n');
+    match line.find(|&(_, next)| lookalike(next).is_some_and(|(_, plain)| plain == '"')) {
+        Some((at, partner)) => {
+            let end = span.end + (at + partner.len_utf8()) as u32;
+            (Span::new(span.start, end), format!("\"{}\"", &after[..at]))
         }
+        None => (span, meant.into()),
+    }
+}
+
+/// One message and one fix serve for all of a file's odd spaces, since a pasted shader has hundreds.
+fn name_odd_spaces(error: &mut Diagnostic, spaces: &[Span], sources: &Sources) {
+    let character = sources.text(error.span).chars().next().unwrap_or_default();
+    let name = match character {
+        '\u{a0}' | '\u{202f}' => "a no-break space",
+        _ if is_invisible(character) => "an invisible character",
+        _ => "a typographic space",
+    };
+    let (mut mended, mut copied) = (String::new(), error.span.start);
+    for space in spaces {
+        mended.push_str(sources.text(Span::new(copied, space.start)));
+        mended.extend(sources.text(*space).chars().filter(|&odd| !is_invisible(odd)).map(|_| ' '));
+        copied = space.end;
+    }
+    error.message = format!("this is {name} (U+{:04X}), which code cannot hold", character as u32);
+    error.fix("use ordinary spaces", Span::new(error.span.start, copied), mended);
+    if spaces.len() > 1 {
+        error.note(format!("this file has {} more", spaces.len() - 1));
     }
 }

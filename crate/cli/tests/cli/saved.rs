@@ -75,3 +75,18 @@ fn what_cannot_be_read_is_named_with_its_fix() {
         outcome.fails(1, cause);
     }
 }
+
+#[test]
+fn so_it_is_in_the_other_languages() {
+    let folder = Folder::new();
+    let assembly = folder.run("compile a.frag --to spirv-asm").text();
+    for (name, text, cause, fix) in [
+        ("b.wgsl", WGSL.replace("    ", "\u{a0}"), "a no-break space (U+00A0)", "use ordinary spaces"),
+        ("b.spvasm", assembly.replace("  ", "\u{a0}"), "a no-break space (U+00A0)", "use ordinary spaces"),
+        ("b.spvasm", assembly.replace("\"main\"", "“main”"), "a curly quote (U+201C)", "write `\"`"),
+    ] {
+        let outcome = folder.write(name, text).run(&format!("check {name}"));
+        assert!(outcome.stderr.contains(fix), "{}", outcome.stderr);
+        outcome.fails(1, cause);
+    }
+}

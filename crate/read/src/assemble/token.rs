@@ -47,7 +47,7 @@ pub fn tokens(text: &str, start: u32) -> Vec<Token<'_>> {
     while let Some(&first) = bytes.get(at) {
         let end = match first {
             b'"' => string_end(bytes, at),
-            b';' => run(at, &|byte| byte != b'\n'),
+            b';' => run(at, &|byte| !matches!(byte, b'\n' | b'\r')),
             _ if first == b'=' || first.is_ascii_whitespace() => at + 1,
             _ => run(at, &|byte| !byte.is_ascii_whitespace() && !matches!(byte, b';' | b'=' | b'"')),
         };
@@ -55,7 +55,7 @@ pub fn tokens(text: &str, start: u32) -> Vec<Token<'_>> {
             let span = Span::new(start + at as u32, start + end as u32);
             tokens.push(Token { text: &text[at..end], span, starts_line: std::mem::take(&mut starts_line) });
         }
-        (at, starts_line) = (end, starts_line || first == b'\n');
+        (at, starts_line) = (end, starts_line || matches!(first, b'\n' | b'\r'));
     }
     tokens
 }

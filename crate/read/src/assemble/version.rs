@@ -7,7 +7,7 @@ use spirv::{Decoration, Op, StorageClass};
 /// The header's word for the `; Version: 1.3` among the comments that `text` starts with, and that comment.
 pub fn stated(text: &str, start: u32) -> Option<(u32, Span)> {
     let mut end = start;
-    for line in text.split_inclusive('\n') {
+    for line in text.split_inclusive(['\n', '\r']) {
         let span = Span::new(end, end + line.trim_end().len() as u32);
         end += line.len() as u32;
         let line = line.trim_start_matches('\u{feff}').trim();
