@@ -86,3 +86,27 @@ fn what_glsl_lacks_is_named_at_its_line() {
         case("arithmetic.spvasm").replace("OpSRem %int %scaled", "OpAtomicUMax %int %at_seed %int_1 %int_0");
     assert_snapshot("refusals", &[strided, swapped].map(refusal).join("\n"));
 }
+
+#[test]
+fn what_vulkan_forbids_is_refused() {
+    let refusal = |decoration: &str, class: &str, code: &str| {
+        let text = format!(
+            "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint Fragment %main \"main\" %it\n\
+             OpExecutionMode %main OriginUpperLeft\nOpDecorate %it {decoration}\n%void = OpTypeVoid\n\
+             %int = OpTypeInt 32 1\n%one = OpConstant %int 1\n%pointer = OpTypePointer {class} %int\n\
+             %it = OpVariable %pointer {class}\n%procedure = OpTypeFunction %void\n\
+             %main = OpFunction %void None %procedure\n%entry = OpLabel\n{code}\nOpReturn\nOpFunctionEnd\n"
+        );
+        compile(File::new("a.spvasm", text), to_glsl(false)).diagnostics.swap_remove(0).message
+    };
+    let (load, store) = ("%x = OpLoad %int %it", "OpStore %it %one");
+    assert_eq!(
+        refusal("BuiltIn FragCoord", "Input", load),
+        "GLSL cannot express `gl_FragCoord` with the type `int`"
+    );
+    assert_eq!(
+        refusal("BuiltIn SampleId", "Output", store),
+        "GLSL cannot express `gl_SampleID` as an output"
+    );
+    assert_eq!(refusal("Location 0", "Input", store), "GLSL cannot express a write to an input or a uniform");
+}

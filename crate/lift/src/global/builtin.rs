@@ -115,7 +115,7 @@ impl Lifter<'_> {
         self.bindings[id] = match self.computed_builtin(builtin) {
             Some(expr) => Binding::Template(expr, 3),
             None if is_arrayed && builtin.is_per_vertex_member() => Binding::PerVertex(builtin),
-            None => Binding::Variable(self.builtin_variable(builtin, ty, decorations)?),
+            None => Binding::Variable(self.checked_variable(id, builtin, ty, decorations)?),
         };
         Some(true)
     }
@@ -157,6 +157,42 @@ impl Lifter<'_> {
             }
             _ => self.wide_mask(written),
         }
+    }
+
+    /// As [`Self::builtin_variable`], for what the module keeps in `root`. Only Vulkan's rules, which the reader
+    /// does not check, give a built-in its direction and its type.
+    fn checked_variable(
+        &mut self,
+        root: Id,
+        builtin: Builtin,
+        ty: Id,
+        decorations: &Decorations,
+    ) -> Option<VariableId> {
+        let variable = self.builtin_variable(builtin, ty, decorations)?;
+        let is_output = self.module.pointee(self.module[root].ty?)?.0 == spirv::StorageClass::Output;
+        if is_output != (self.ast[variable].qualifiers.storage == Storage::Output) {
+            return self.refuse(format!("`{builtin}` as an {}", if is_output { "output" } else { "input" }));
+        }
+        self.check_builtin_type(builtin, self.ast[variable].ty, ty).map(|()| variable)
+    }
+
+    /// The module's type may differ from GLSL's only in its signedness.
+    fn check_builtin_type(&mut self, builtin: Builtin, own: Type, ty: Id) -> Option<()> {
+        if self.origin.is_some() {
+            return Some(());
+        }
+        let found = self.ty(ty)?;
+        let shape = |ty: Type| {
+            let element = self.ast.innermost(ty);
+            let signed =
+                element.scalar().filter(|it| it.is_integer()).map(|it| Scalar::integer(it.bits(), true));
+            let facts = self.ast.facts(ty);
+            (signed.map_or(element, |it| element.with_scalar(it)), facts.scalars, facts.depth)
+        };
+        if shape(own) != shape(found) {
+            return self.refuse(format!("`{builtin}` with the type `{}`", self.ast.type_name(found)));
+        }
+        Some(())
     }
 
     /// The variable for `builtin`, which the module declares with the type `ty` and with `decorations`.
@@ -295,7 +331,7 @@ impl Lifter<'_> {
         let outer = Decorations::of(self.module, root);
         own.layout.extend(outer.layout);
         own.flags |= outer.flags;
-        self.builtin_variable(builtin, ty, &own)
+        self.checked_variable(root, builtin, ty, &own)
     }
 
     /// What `root`, which holds built-in variables, names with the first of `indices`.
@@ -355,6 +391,7 @@ impl Lifter<'_> {
             }
             field.qualifiers.flags |= self.varying_flags(flags, field.qualifiers.storage) & Flags::INVARIANT;
         }
+        self.check_builtin_type(builtin, field.ty, ty)?;
         if (field.ty, field.qualifiers.flags) != (before.ty, before.qualifiers.flags) {
             self.ast.set_fields(block, &fields);
         }

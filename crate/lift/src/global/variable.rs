@@ -25,6 +25,11 @@ impl Lifter<'_> {
             _ if self.has(self.innermost(pointee), Decoration::BufferBlock) => Storage::Buffer,
             _ => Storage::Uniform,
         };
+        let is_read_only =
+            matches!(storage, Storage::Input | Storage::Uniform) && class != StorageClass::UniformConstant;
+        if is_read_only && self.origin.is_none() && self.analysis.usage[id].is_written {
+            return self.refuse("a write to an input or a uniform");
+        }
         let is_listed =
             || module.section(Section::EntryPoints).any(|entry| module.operands(entry).contains(&id.into()));
         let variable = match (self.written_variable(id).or_else(|| self.legacy_builtin(id)), class) {
