@@ -186,10 +186,10 @@ fn some_prefixes_of_real_shaders_give_a_tree_and_errors() {
 }
 
 #[test]
-#[ignore = "compiles a shader for each byte of three.js"]
+#[ignore = "compiles a shader for each byte of the corpora"]
 fn all_prefixes_of_real_shaders_give_a_tree_and_errors() {
-    prefixes_give_trees(
-        Suite::new([corpus::threejs(), corpus::own("draw"), corpus::own("compute")].concat()),
-        1,
-    );
+    prefixes_give_trees(Suite::new([corpus::own("draw"), corpus::own("compute")].concat()), 1);
+    // They share most of their text, and all prefixes of all of them would take an hour.
+    prefixes_give_trees(Suite::new(corpus::threejs()).sample(2), 1);
+    prefixes_give_trees(Suite::new(corpus::threejs()), 61);
 }
