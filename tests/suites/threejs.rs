@@ -28,6 +28,7 @@ const SETTINGS: &[(&str, &[f64])] = &[
     ("iridescenceIOR", &[1.3]),
     ("iridescenceThicknessMaximum", &[400.0]),
     ("transmissionSamplerSize", &[8.0, 8.0]),
+    ("morphTargetsTextureSize", &[8.0, 8.0]),
     ("u_size", &[8.0, 8.0, 8.0]),
     ("u_clim", &[0.0, 1.0]),
 ];

@@ -7,6 +7,7 @@ mod extension;
 mod language;
 pub mod limits;
 mod listing;
+mod mix;
 mod named;
 mod sort;
 mod source;
@@ -17,6 +18,7 @@ pub use diagnostic::{Diagnostic, Diagnostics, Fix, Note, Remark, Severity, close
 pub use extension::{Extension, ExtensionName, ExtensionSet};
 pub use language::{Dialect, Language, Profile, Requirement, Stage, StageSet, Version, Versions};
 pub use listing::{Listing, Mapping};
+pub use mix::split_mix;
 pub use sort::sort_by_key;
 pub use source::{Comment, FileId, SourceFile, Sources, Span};
 pub use symbol::{Interner, Symbol};

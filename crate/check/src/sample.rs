@@ -91,12 +91,8 @@ fn fitted(number: f64, scalar: Scalar) -> f64 {
     }
 }
 
-/// One step of SplitMix64.
-fn mix(state: u64) -> u64 {
-    let state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let state = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let state = (state ^ state >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    state ^ state >> 31
+fn mix(mut state: u64) -> u64 {
+    shaderlens_base::split_mix(&mut state)
 }
 
 /// The constants in the comparisons and cases of `module`, and then 1 and 0.

@@ -13,7 +13,6 @@ const LAYERS: u32 = 4;
 /// The cells along each side of the mesh.
 const CELLS: u32 = 4;
 
-/// SplitMix64, which is short and the same in every release.
 struct Random(u64);
 
 impl Random {
@@ -22,10 +21,7 @@ impl Random {
     }
 
     fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
+        shaderlens_base::split_mix(&mut self.0)
     }
 
     fn below(&mut self, limit: u64) -> f64 {

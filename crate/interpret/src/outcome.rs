@@ -64,6 +64,8 @@ pub enum Cause {
     Unwritten,
     /// A variable was read before it was written.
     Uninitialised,
+    /// An `out` parameter was not written, or was read before that.
+    OutParameter,
     /// An index is outside its array, vector or matrix.
     IndexOutOfRange,
     /// A texel is outside its texture.
@@ -89,6 +91,7 @@ impl fmt::Display for Cause {
         f.write_str(match self {
             Self::Unwritten => "this output is not written, so it is undefined",
             Self::Uninitialised => "this is read before it has a value",
+            Self::OutParameter => "this `out` parameter is undefined until its function writes it",
             Self::IndexOutOfRange => "the index is out of range",
             Self::TexelOutOfRange => "the texel is outside the texture",
             Self::DivergentDerivative => {

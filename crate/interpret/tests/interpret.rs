@@ -91,6 +91,22 @@ fn undefined_behaviour_is_reported_where_it_arises() {
 }
 
 #[test]
+fn an_out_parameter_is_undefined_until_it_is_written() {
+    let findings = |function: &str| {
+        let main = "void main() { vec2 v = vec2(1); set(v); color = v.xyxy; }";
+        Program::new(Stage::Fragment, format!("{FRAGMENT}{function} {main}")).findings()
+    };
+    for function in ["void set(out vec2 a) { a.x = 2.0; }", "void set(out vec2 a) { a += 1.0; }"] {
+        assert_eq!(findings(function), ["OutParameter in `a`, Some(Output)"], "{function}");
+    }
+    for function in
+        ["void set(inout vec2 a) { a.x = 2.0; }", "void set(out vec2 a) { a.x = 2.0; a.y = a.x; }"]
+    {
+        assert_eq!(findings(function), [""; 0], "{function}");
+    }
+}
+
+#[test]
 fn an_undefined_value_that_is_not_used_is_no_fault() {
     for body in [
         "float u; if (x > 0) u = f; color = vec4(x > 0 && u > 1.0);",

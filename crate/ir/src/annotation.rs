@@ -1,5 +1,6 @@
 //! Names and decorations.
 
+use rustc_hash::FxHashMap;
 use shaderlens_base::{List, id};
 use spirv::{Decoration, Op};
 
@@ -15,7 +16,15 @@ pub(crate) struct Entry {
     op: Op,
     operands: List<Operand>,
     next: AnnotationId,
+    /// How many come before it.
+    position: u32,
 }
+
+/// How many annotations of one id are searched in turn. A block has several for each member, so the rest are indexed.
+const SEARCHED: u32 = 256;
+
+/// The annotations past [`SEARCHED`], by the first of their ring, their member and their decoration.
+pub(crate) type LateDecorations = FxHashMap<(AnnotationId, Option<u32>, Decoration), AnnotationId>;
 
 /// An instruction that describes an id: `OpName`, `OpMemberName`, `OpDecorate` or one of its relatives.
 #[derive(Clone, Copy, Debug)]
@@ -73,24 +82,49 @@ impl Module {
 
     /// The values that follow `decoration` on `id`, or on one member of it, if it has that decoration.
     pub fn decoration(&self, id: Id, member: Option<u32>, decoration: Decoration) -> Option<&[Operand]> {
-        self.annotations(id).find_map(|annotation| {
-            let operands = match member {
-                Some(member) => annotation.operands.strip_prefix(&[Operand::Literal(member)])?,
-                None => annotation.operands,
-            };
-            operands.strip_prefix(&[decoration.into()])
+        let last = self.annotations[self[id].last_annotation?];
+        let late = || self.late_decorations.get(&(last.next, member, decoration));
+        let late =
+            std::iter::once_with(late).flatten().map(|&late| &self.operands[self.annotations[late].operands]);
+        let searched = self.annotations(id).take(SEARCHED as usize).map(|annotation| annotation.operands);
+        searched.chain(late).find_map(|operands| match (member, operands) {
+            (None, [Operand::Decoration(own), values @ ..]) if *own == decoration => Some(values),
+            (Some(member), [Operand::Literal(owner), Operand::Decoration(own), values @ ..])
+                if (*owner, *own) == (member, decoration) =>
+            {
+                Some(values)
+            }
+            _ => None,
         })
     }
 
     /// Adds any annotation to `id`.
     pub fn annotate(&mut self, id: Id, op: Op, operands: &[Operand]) {
-        let operands = self.operands.add(operands.iter().copied());
         let added = self.annotations.next_id();
-        let next = match self.instructions[id].last_annotation.replace(added) {
-            Some(last) => std::mem::replace(&mut self.annotations[last].next, added),
-            None => added,
+        let (next, position) = match self.instructions[id].last_annotation.replace(added) {
+            Some(last) => (
+                std::mem::replace(&mut self.annotations[last].next, added),
+                self.annotations[last].position + 1,
+            ),
+            None => (added, 0),
         };
-        self.annotations.push(Entry { op, operands, next });
+        if position >= SEARCHED {
+            self.index_late(next, added, operands);
+        }
+        let operands = self.operands.add(operands.iter().copied());
+        self.annotations.push(Entry { op, operands, next, position });
+    }
+
+    #[cold]
+    fn index_late(&mut self, first: AnnotationId, added: AnnotationId, operands: &[Operand]) {
+        let key = match *operands {
+            [Operand::Decoration(decoration), ..] => (first, None, decoration),
+            [Operand::Literal(member), Operand::Decoration(decoration), ..] => {
+                (first, Some(member), decoration)
+            }
+            _ => return,
+        };
+        self.late_decorations.entry(key).or_insert(added);
     }
 
     /// The annotations of `id` in the order that they were added, without its own name and its marks.
@@ -127,4 +161,25 @@ impl Module {
             self.annotations(id).for_each(visit);
         }
     }
+}
+
+#[test]
+fn decorations_are_found_past_those_that_are_searched() {
+    let mut module = Module::new(crate::Version(0), 0);
+    let block = module.reserve();
+    for member in 0..SEARCHED {
+        module.name_member(block, member, "name");
+        module.decorate(block, Some(member), Decoration::Offset, Some(Operand::Literal(member * 4)));
+    }
+    module.decorate(block, None, Decoration::Block, None);
+    for member in 0..SEARCHED {
+        assert_eq!(
+            module.decoration(block, Some(member), Decoration::Offset),
+            Some(&[Operand::Literal(member * 4)][..])
+        );
+    }
+    assert_eq!(module.decoration(block, None, Decoration::Block), Some(&[][..]));
+    module.clear_annotations(block);
+    module.name_member(block, 0, "name");
+    assert_eq!(module.decoration(block, None, Decoration::Block), None);
 }

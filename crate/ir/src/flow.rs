@@ -152,6 +152,12 @@ impl Flow {
         self[inner].entered.wrapping_sub(self[outer].entered) < self[outer].dominated
     }
 
+    /// The header of the innermost loop that runs `block` again, which may be `block` itself.
+    #[inline]
+    pub fn loop_of(&self, block: BlockId) -> Option<BlockId> {
+        self[block].continue_target.and(Some(block)).or(self[block].enclosing_loop)
+    }
+
     /// The header of the innermost loop or switch around `block`, other than its own: what `break` leaves.
     pub fn breakable_around(&self, block: BlockId) -> Option<BlockId> {
         std::iter::successors(self[block].construct, |&inner| self[inner].construct)

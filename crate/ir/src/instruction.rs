@@ -21,6 +21,8 @@ bitflags::bitflags! {
         const NO_CONTRACTION = 1 << 1;
         /// `NonUniform`
         const NON_UNIFORM = 1 << 2;
+        /// An `out` parameter, whose memory is undefined when its function starts. SPIR-V has no word for that.
+        const OUT_ONLY = 1 << 3;
     }
 }
 

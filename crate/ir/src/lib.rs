@@ -22,6 +22,7 @@ mod meaning;
 mod module;
 mod operand;
 mod order;
+mod phi;
 mod text;
 mod verify;
 
@@ -33,6 +34,7 @@ pub use instruction::{Id, Instruction, Marks, Role};
 pub use meaning::{Action, Meaning, Operation};
 pub use module::{Module, Section, Version};
 pub use operand::{Operand, Text};
+pub use phi::PhiValues;
 pub use spirv;
 pub use text::Outline;
 pub use verify::Violation;

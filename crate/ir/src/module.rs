@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use shaderlens_base::{Arena, Id as _, List, Pool, Span};
 use spirv::{Capability, Op};
 
-use crate::annotation::{AnnotationId, Entry};
+use crate::annotation::{AnnotationId, Entry, LateDecorations};
 use crate::foreign::Foreign;
 use crate::{Id, Instruction, Operand, Text};
 
@@ -67,6 +67,7 @@ pub struct Module {
     pub(crate) instructions: Arena<Id, Instruction>,
     pub(crate) operands: Pool<Operand>,
     pub(crate) annotations: Arena<AnnotationId, Entry>,
+    pub(crate) late_decorations: LateDecorations,
     pub(crate) interned: HashTable<Id>,
     pub(crate) foreign: Foreign,
     characters: String,
@@ -81,6 +82,7 @@ impl Module {
             instructions: Arena::default(),
             operands: Pool::default(),
             annotations: Arena::default(),
+            late_decorations: LateDecorations::default(),
             interned: HashTable::with_capacity((instructions / 4).min(224)),
             foreign: Foreign::default(),
             characters: String::with_capacity(instructions * 2),

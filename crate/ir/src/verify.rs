@@ -183,7 +183,7 @@ impl Flow {
             "shares its merge block",
         )?;
         let own = self[block].merge.and(Some(block)).or(self[block].construct);
-        let own_loop = self[block].continue_target.and(Some(block)).or(self[block].enclosing_loop);
+        let own_loop = self.loop_of(block);
         let mut onward = 0;
         for &target in self.successors(block) {
             if target <= block {

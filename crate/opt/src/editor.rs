@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use spirv::Op;
 
 use crate::support::index::make_indices_unsigned;
+use crate::support::query::{Kind, Query};
 use crate::support::table::Table;
 
 /// The operands of an instruction that is being made.
@@ -218,6 +219,14 @@ impl<'a> Editor<'a> {
     pub fn undefined_like(&mut self, value: Id) -> Id {
         let ty = self[value].ty;
         self.intern(Op::Undef, ty, &[])
+    }
+
+    /// A vector of `size` times `condition`, made before `place`. Early SPIR-V selects vectors only by such a one.
+    pub fn widen_condition(&mut self, place: Id, condition: Operand, size: u32) -> Operand {
+        let (ty, parts) = (self.number_type(Kind::Bool, size), Operands::from_elem(condition, size as usize));
+        let vector = self.emit_before(place, Op::CompositeConstruct, Some(ty), &parts);
+        self[vector].marks = Marks::empty();
+        vector.into()
     }
 
     /// The constant `true` or `false`.

@@ -17,4 +17,5 @@ pub use support::fold::{can_be_constant, filled, part as constant_part};
 pub use support::inspect::{Inspect, is_commutative};
 pub use support::locals::update_entry_points;
 pub use support::memory::{is_chain, pointee, root};
+pub use support::query::{Kind, Query};
 pub use support::table::{Lists, Table};

@@ -5,7 +5,7 @@
 
 use shaderlens_base::Span;
 use shaderlens_ir::{Id, Module, Operand, Section};
-use shaderlens_opt::{Inspect, Table, pointee, root};
+use shaderlens_opt::{Inspect, Query, Table, pointee, root};
 use spirv::{BuiltIn, Decoration, Dim, ExecutionModel, Op, StorageClass};
 
 use crate::builder::{Channel, Fault, Interpolation, Semantic, Stage, TextureTarget};
@@ -133,10 +133,6 @@ impl<'a> Interface<'a> {
         }
     }
 
-    fn number(&self, id: Id, member: Option<u32>, decoration: Decoration) -> Option<u32> {
-        self.module.decoration(id, member, decoration)?.first()?.word()
-    }
-
     /// Whether `ty` is the struct of a block.
     pub fn is_block(&self, ty: Id) -> bool {
         self.module.decoration(ty, None, Decoration::Block).is_some()
@@ -150,7 +146,7 @@ impl<'a> Interface<'a> {
             Op::TypeSampler => Default::default(),
             Op::TypeImage | Op::TypeSampledImage => (Extent { words: 0, units: 1 }, 0),
             Op::TypeMatrix | Op::TypeArray => {
-                let stride = self.number(ty, None, Decoration::ArrayStride).unwrap_or(0) / 4;
+                let stride = self.module.setting(ty, None, Decoration::ArrayStride).unwrap_or(0) / 4;
                 (
                     Extent::default().plus(self.extent(module.part_type(ty, 0).unwrap_or(ty)), count),
                     stride.saturating_mul(count),
@@ -175,11 +171,11 @@ impl<'a> Interface<'a> {
     /// The word after a member of a struct that is laid out.
     fn end_of(&self, ty: Id, member: u32) -> Option<u32> {
         let (module, own) = (self.module, self.module.part_type(ty, member)?);
-        let offset = self.number(ty, Some(member), Decoration::Offset)? / 4;
+        let offset = self.module.setting(ty, Some(member), Decoration::Offset)? / 4;
         let size = if module[own].op == Op::TypeMatrix {
             let by_rows =
                 module.decoration(ty, Some(member), Decoration::RowMajor).and(module.part_type(own, 0));
-            let stride = self.number(ty, Some(member), Decoration::MatrixStride)? / 4;
+            let stride = self.module.setting(ty, Some(member), Decoration::MatrixStride)? / 4;
             stride.saturating_mul(module.part_count(by_rows.unwrap_or(own))?)
         } else {
             self.block_sizes.get(own)
@@ -243,8 +239,8 @@ impl<'a> Interface<'a> {
     /// Applies the decorations of a variable, or of a member of a struct.
     fn qualify(&self, location: &mut Location, id: Id, member: Option<u32>) {
         use Interpolation::*;
-        let has = |decoration| self.module.decoration(id, member, decoration).is_some();
-        let number = |decoration| self.number(id, member, decoration);
+        let has = |decoration| self.module.has(id, member, decoration);
+        let number = |decoration| self.module.setting(id, member, decoration);
         if location.space == Space::Block && member.is_some() {
             location.offset = location.offset.saturating_add(number(Decoration::Offset).unwrap_or(0) / 4);
             location.matrix_stride = number(Decoration::MatrixStride).unwrap_or(16) / 4;
@@ -287,7 +283,8 @@ impl<'a> Interface<'a> {
             Op::TypeMatrix => whole.matrix_stride,
             _ => {
                 let element = self.extent(self.module.part_type(whole.ty, 0).unwrap_or(whole.ty));
-                let laid_out = || self.number(whole.ty, None, Decoration::ArrayStride).unwrap_or(0) / 4;
+                let laid_out =
+                    || self.module.setting(whole.ty, None, Decoration::ArrayStride).unwrap_or(0) / 4;
                 return if whole.space == Space::Block {
                     Extent { words: laid_out(), ..element }
                 } else {

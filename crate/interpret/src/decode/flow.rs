@@ -8,7 +8,6 @@ use shaderlens_base::{Arena, Id as _};
 use shaderlens_ir::{BlockId, Flow, Id, Module, Operand, Section};
 use spirv::{Op, Scope};
 
-use super::uses::loop_of;
 use super::{Call, Decoder, Slot, Slots, ZERO};
 use crate::code::{Action, Block, Exit, Loop};
 use crate::{Error, kernel};
@@ -103,7 +102,10 @@ impl Decoder<'_> {
             let header = self.program.blocks.len() as u32;
             self.program.loops.push(Loop { header, span: module[merge].span, inside });
         }
-        self.labels.inside = loop_of(flow, block).and_then(|header| self.labels.loops[header]);
+        self.labels.inside = flow.loop_of(block).and_then(|header| self.labels.loops[header]);
+        if flow[block].dominator.is_none() {
+            module.parameters(function).for_each(|parameter| self.forget_if_out(parameter));
+        }
         for id in module.children(label) {
             if module[id].is_terminator() {
                 self.terminator(id, block, function)?;
@@ -176,10 +178,9 @@ impl Decoder<'_> {
         let target = target.id().and_then(|label| flow.block(label)).unwrap_or(from);
         let mut writes = Vec::new();
         for phi in phis(module, flow[target].label) {
-            let mut pairs = module.operands(phi).chunks_exact(2);
-            if let Some(pair) = pairs.find(|pair| pair[1] == flow[from].label.into()) {
+            if let Some(value) = self.phi_values.get(phi, flow[from].label) {
                 self.span = module[phi].span;
-                let value = self.value(pair[0]);
+                let value = self.value(value.into());
                 self.check_size(value.len() as u32)?;
                 writes.push((self.first_of_home(phi), self.snapshot(&value)));
             }

@@ -22,7 +22,7 @@ mod uses;
 mod variable;
 
 use shaderlens_base::{Arena, List, Pool, Span, limits};
-use shaderlens_ir::{Flow, Id, Marks, Module, Operand, Operation, Section};
+use shaderlens_ir::{Flow, Id, Marks, Module, Operand, Operation, PhiValues, Section};
 use shaderlens_types::{Scalar, Type};
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op};
 
@@ -71,6 +71,7 @@ struct Decoder<'a> {
     settings: &'a Settings,
     resources: &'a mut Resources,
     uses: Uses,
+    phi_values: PhiValues,
     sizes: Sizes,
     values: Arena<Id, List<Slot>>,
     slots: Pool<Slot>,
@@ -104,6 +105,7 @@ pub fn decode(
         settings,
         resources,
         uses: Uses::new(module, &flow),
+        phi_values: PhiValues::new(module, Section::Functions.id()),
         sizes: Sizes::new(module),
         values: Arena::filled(List::EMPTY, module.bound()),
         slots: Pool::default(),

@@ -23,11 +23,6 @@ struct Use {
 
 pub struct Uses(Arena<Id, Use>);
 
-/// The header of the innermost loop that runs `block` again.
-pub fn loop_of(flow: &Flow, block: BlockId) -> Option<BlockId> {
-    flow[block].continue_target.and(Some(block)).or(flow[block].enclosing_loop)
-}
-
 impl Uses {
     pub fn new(module: &Module, flow: &Flow) -> Self {
         let mut uses = Self(Arena::filled(Use::default(), module.bound()));
@@ -37,7 +32,7 @@ impl Uses {
                     // A phi takes its operand at the end of the block that it names next.
                     let from = module.operands(id).get(position + 1).filter(|_| module[id].op == Op::Phi);
                     let place = from.and_then(|label| flow.block(label.id()?)).unwrap_or(block);
-                    let around = flow.block_of(module, operand).and_then(|home| loop_of(flow, home));
+                    let around = flow.block_of(module, operand).and_then(|home| flow.loop_of(home));
                     uses.0[operand].leaves_loop |=
                         around.is_some_and(|header| flow[header].merge <= Some(place));
                     uses.note_pointer(module, flow, block, id, operand);

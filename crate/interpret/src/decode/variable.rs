@@ -1,6 +1,6 @@
 //! Variables: their registers or memory, their first values, and their place in the interface.
 
-use shaderlens_ir::Id;
+use shaderlens_ir::{Id, Marks};
 use shaderlens_types::Type;
 use spirv::{BuiltIn, Decoration, StorageClass};
 
@@ -87,6 +87,21 @@ impl Decoder<'_> {
             }),
         }
         Ok(first)
+    }
+
+    /// Makes what an `out` parameter points to undefined, if checks are on. Its bits stay, as they do without checks.
+    pub(super) fn forget_if_out(&mut self, parameter: Id) {
+        let words = self.pointee(self.module[parameter].ty).map_or(0, |ty| self.sizes.words(ty));
+        if self.settings.checks
+            && self.module[parameter].marks.contains(Marks::OUT_ONLY)
+            && self.check_size(words).is_ok()
+        {
+            self.span = self.module[parameter].span;
+            let (address, old) =
+                (self.word(parameter.into()), self.load(parameter.into()).unwrap_or_default());
+            let undefined = self.undefine(Cause::OutParameter, TRUE, &old);
+            self.store(Space::Registers, address, &undefined);
+        }
     }
 
     /// Whether `variable` is a storage block or an atomic counter.

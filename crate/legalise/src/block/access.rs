@@ -1,13 +1,12 @@
 //! Loads and stores in a block that has a new [`Shape`].
 
 use shaderlens_ir::{Id, Module};
-use shaderlens_opt::Inspect;
+use shaderlens_opt::{Inspect, Kind, Query};
 use smallvec::SmallVec;
 use spirv::Op;
 
 use super::shape::{Form, Layout, ROW, Shape, WORD};
 use crate::support::builder::{Builder, Values};
-use crate::support::query::{Kind, Query};
 
 /// A part of a block.
 #[derive(Clone)]

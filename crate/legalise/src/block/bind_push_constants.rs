@@ -1,10 +1,9 @@
 //! Push constants become a uniform block with the same bytes.
 
-use shaderlens_opt::{Editor, change};
+use shaderlens_opt::{Editor, Query, change};
 use spirv::StorageClass;
 
 use crate::support::global::{Bindings, redeclare, update_chains};
-use crate::support::query::Query;
 
 /// Binds the push constants as a uniform block in set 0.
 pub fn bind_push_constants(editor: &mut Editor<'_>) {

@@ -7,14 +7,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use shaderlens_base::limits;
 use shaderlens_ir::{Id, Section};
-use shaderlens_opt::{Editor, Inspect, Table, change, is_chain, root};
+use shaderlens_opt::{Editor, Inspect, Query, Table, change, is_chain, root};
 use spirv::{Decoration, Op, StorageClass};
 
 use super::access::Place;
 use super::shape::{Form, Shape, Shaper};
 use crate::support::builder::Builder;
 use crate::support::global::{drop_decorations, redeclare};
-use crate::support::query::Query;
 use crate::support::reference::indices;
 use crate::support::sweep::sweep;
 

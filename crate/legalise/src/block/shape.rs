@@ -7,10 +7,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use shaderlens_ir::{Id, Module, Number, Operand, Section};
-use shaderlens_opt::{Inspect, Operands, Table};
+use shaderlens_opt::{Inspect, Kind, Operands, Query, Table};
 use spirv::{Decoration, Op};
-
-use crate::support::query::{Kind, Query};
 
 pub const WORD: u32 = 4;
 /// The alignment of arrays and structs in a uniform block.

@@ -1,12 +1,11 @@
 //! Rewrites the texture instructions that naga lacks or would read as something else, and refuses the rest.
 
 use shaderlens_ir::{Id, Module, Operand};
-use shaderlens_opt::{Editor, Inspect, Operands, change, constant_part};
+use shaderlens_opt::{Editor, Inspect, Kind, Operands, Query, change, constant_part};
 use smallvec::SmallVec;
 use spirv::{Capability, Dim, GlslStd450Op as Glsl, ImageOperands, Op};
 
 use crate::support::builder::{Builder, Values};
-use crate::support::query::{Kind, Query};
 
 /// The offsets that WGSL takes.
 const OFFSETS: std::ops::RangeInclusive<f64> = -8.0..=7.0;

@@ -1,12 +1,11 @@
 //! Spells out the instructions that naga lacks or gets wrong. The longer ones become calls of [routines](super::routine).
 
 use shaderlens_ir::{Id, Operation};
-use shaderlens_opt::{Editor, Inspect, change};
+use shaderlens_opt::{Editor, Inspect, Kind, Query, change};
 use spirv::{GlslStd450Op as Glsl, Op};
 
 use super::routine::{self, Routines};
 use crate::support::builder::{Builder, Values};
-use crate::support::query::{Kind, Query};
 
 /// Replaces each such instruction by others that compute the same.
 pub fn expand_instructions(editor: &mut Editor<'_>) {

@@ -3,10 +3,9 @@
 //! One that decides a size or an offset is frozen. What is computed from the others is computed by the functions.
 
 use shaderlens_ir::{Id, Module, Operand, Section};
-use shaderlens_opt::{Editor, Table, change, freeze_chosen};
+use shaderlens_opt::{Editor, Query, Table, change, freeze_chosen};
 use spirv::{BuiltIn, Op};
 
-use crate::support::query::Query;
 use crate::support::sink::sink;
 
 /// Leaves no expression of specialisation constants.

@@ -4,11 +4,10 @@
 //! A constant that has been through a variable is out of its sight.
 
 use shaderlens_ir::{Id, Module, Number, Operand, Operation, Section};
-use shaderlens_opt::{Editor, Inspect, Table, change, is_chain};
+use shaderlens_opt::{Editor, Inspect, Query, Table, change, is_chain};
 use spirv::{GlslStd450Op as Glsl, Op};
 
 use crate::support::builder::Builder;
-use crate::support::query::Query;
 use crate::support::sink::sink;
 
 /// Passes through a variable each constant that a compiler could hold against the shader.

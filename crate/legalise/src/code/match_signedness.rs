@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use shaderlens_ir::{Id, Module, Operand, Operation};
-use shaderlens_opt::{Editor, Inspect, change};
+use shaderlens_opt::{Editor, Inspect, Kind, Query, change};
 use spirv::{GlslStd450Op as Glsl, Op};
 
 use crate::support::builder::Builder;
-use crate::support::query::{Kind, Query};
 
 /// Casts the integers of each instruction to the sign that it takes them for, and its result back.
 pub fn match_signedness(editor: &mut Editor<'_>) {

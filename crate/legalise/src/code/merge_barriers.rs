@@ -1,11 +1,10 @@
 //! The three languages have one kind of barrier, which both waits for the workgroup and orders some memory.
 
 use shaderlens_ir::{Flow, Id, Module};
-use shaderlens_opt::{Editor, Inspect, change};
+use shaderlens_opt::{Editor, Inspect, Query, change};
 use spirv::{ExecutionModel, MemorySemantics, Op, Scope};
 
 use crate::support::builder::Builder;
-use crate::support::query::Query;
 
 const MEMORIES: MemorySemantics = MemorySemantics::UNIFORM_MEMORY
     .union(MemorySemantics::WORKGROUP_MEMORY)

@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashMap;
 use shaderlens_ir::{Id, Module, Operation, Role};
-use shaderlens_opt::Inspect;
+use shaderlens_opt::{Inspect, Kind, Query};
 use spirv::{GlslStd450Op as Glsl, Op, SelectionControl};
 
 use crate::support::builder::{Builder, Values, add_block, add_function, return_value};
-use crate::support::query::{Kind, Query};
 
 /// A function's name, and what writes its body from the type of its result and its parameters.
 #[derive(Clone, Copy)]

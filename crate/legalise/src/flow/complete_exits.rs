@@ -1,11 +1,11 @@
 //! Gives every path the end that a language with statements needs, and puts blocks in the order that they are written.
 
 use shaderlens_ir::{BlockId, Flow, Id, Role};
-use shaderlens_opt::{Editor, Inspect, change};
-use spirv::Op;
+use shaderlens_opt::branches::clear_unreachable;
+use shaderlens_opt::{Editor, Inspect, Query, change};
+use spirv::{Op, SelectionControl};
 
 use crate::support::builder::{add_block, add_function};
-use crate::support::query::Query;
 
 /// Removes unreachable code, returns where a function has no end, and leaves one kind of `discard`.
 pub fn complete_exits(editor: &mut Editor<'_>) {
@@ -17,7 +17,7 @@ pub fn complete_exits(editor: &mut Editor<'_>) {
         }
         for block in blocks {
             if !flow[block].is_reachable {
-                empty_block(editor, &flow, block);
+                clear_unreachable(editor, &flow, block);
             }
             if editor.parent(flow[block].label).is_some() {
                 complete(editor, &flow, function, block);
@@ -27,36 +27,17 @@ pub fn complete_exits(editor: &mut Editor<'_>) {
     call_discard(editor);
 }
 
-/// A block that a reachable header names has to stay.
-fn empty_block(editor: &mut Editor<'_>, flow: &Flow, block: BlockId) {
-    let label = flow[block].label;
-    let Some(header) = flow[block].named_by.filter(|&header| flow[header].is_reachable) else {
-        change!(editor, label, "removed a block that nothing reaches");
-        return editor.remove(label);
-    };
-    let terminator = editor.terminator(label);
-    let (op, back) = match flow[header].continue_target == Some(block) {
-        true => (Op::Branch, Some(flow[header].label.into())),
-        false => (Op::Unreachable, None),
-    };
-    if editor.first(label) != Some(terminator)
-        || editor[terminator].op != op
-        || editor.operands(terminator) != back.as_slice()
-    {
-        change!(editor, label, "emptied a block that nothing reaches");
-        while let Some(id) = editor.previous(terminator) {
-            editor.remove(id);
-        }
-        editor.rewrite(terminator, op, back.as_slice());
-    }
-}
-
 fn complete(editor: &mut Editor<'_>, flow: &Flow, function: Id, block: BlockId) {
     let (terminator, result) = (editor.terminator(flow[block].label), editor.type_of(function));
     match editor[terminator].op {
         Op::TerminateInvocation => {
             change!(editor, terminator, "made `OpKill` of `OpTerminateInvocation`");
             editor[terminator].op = Op::Kill;
+        }
+        Op::BranchConditional if let Some(onward) = after_break(flow, block) => {
+            change!(editor, terminator, "made an `if` of a conditional `break`");
+            let operands = [flow[onward].label.into(), SelectionControl::NONE.into()];
+            editor.emit_before(terminator, Op::SelectionMerge, None, &operands);
         }
         Op::Unreachable if !flow.is_in_continue_construct(block) => {
             change!(editor, terminator, "returned from where no path should lead");
@@ -70,6 +51,19 @@ fn complete(editor: &mut Editor<'_>, flow: &Flow, function: Id, block: BlockId) 
         }
         _ => {}
     }
+}
+
+/// Where `block` goes unless it breaks, if that is no merge block yet. naga would nest all that follows each such
+/// `break`, which takes quadratic time and a deep stack. A loop's own test is left as it is.
+fn after_break(flow: &Flow, block: BlockId) -> Option<BlockId> {
+    let exit = flow[flow.breakable_around(block)?].merge.filter(|&exit| flow.predecessors(exit).len() > 1)?;
+    let onward = match *flow.successors(block) {
+        [first, second] if first == exit => second,
+        [first, second] if second == exit => first,
+        _ => return None,
+    };
+    let is_own = flow[onward].named_by.is_none() && flow.predecessors(onward) == [block];
+    (is_own && flow[block].merge.is_none()).then_some(onward)
 }
 
 /// `discard` goes on as a helper in these languages, so a function that discards and returns is a demotion.

@@ -5,11 +5,10 @@
 
 use shaderlens_ir::{BlockId, Flow, Id, Operand};
 use shaderlens_opt::branches::end_of_code;
-use shaderlens_opt::{Editor, Inspect, Table, change};
+use shaderlens_opt::{Editor, Inspect, Query, Table, change};
 use spirv::Op;
 
 use crate::support::builder::Builder;
-use crate::support::query::Query;
 use crate::support::reference::is_reference;
 
 /// Leaves no phi, and no value that is used beyond its scope.

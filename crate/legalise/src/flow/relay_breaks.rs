@@ -4,11 +4,10 @@
 
 use shaderlens_ir::{BlockId, Flow, Id, Role};
 use shaderlens_opt::branches::{end_of_code, jump, redirect};
-use shaderlens_opt::{Editor, Inspect, change};
+use shaderlens_opt::{Editor, Inspect, Kind, Query, change};
 use spirv::{Op, SelectionControl};
 
 use crate::support::builder::Builder;
-use crate::support::query::{Kind, Query};
 
 /// Leaves no branch from a switch to the end of the loop around it. There must be no phis.
 pub fn relay_breaks(editor: &mut Editor<'_>) {

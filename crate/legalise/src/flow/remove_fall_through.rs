@@ -4,11 +4,10 @@
 
 use shaderlens_ir::{BlockId, Flow, Id, Operand, Role};
 use shaderlens_opt::branches::{put_dominators_first, redirect};
-use shaderlens_opt::{Editor, Inspect, Operands, Table, change};
+use shaderlens_opt::{Editor, Inspect, Operands, Query, Table, change};
 use spirv::{Op, SelectionControl};
 
 use crate::support::builder::Builder;
-use crate::support::query::Query;
 
 /// Leaves no case that runs into the next, and no value that leads to the default. There must be no phis.
 pub fn remove_fall_through(editor: &mut Editor<'_>) {

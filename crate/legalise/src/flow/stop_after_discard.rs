@@ -4,12 +4,11 @@
 //! was never meant to be used, and may loop for ever on it. So such a discard sets a flag, which ends every loop.
 
 use shaderlens_ir::{Id, Role};
-use shaderlens_opt::{Editor, Inspect, change};
+use shaderlens_opt::{Editor, Inspect, Kind, Query, change};
 use spirv::{Op, StorageClass};
 
 use crate::support::builder::Builder;
 use crate::support::global::add_variable;
-use crate::support::query::{Kind, Query};
 
 /// Ends the loops of an invocation that has discarded in a function. There must be no phis.
 pub fn stop_after_discard(editor: &mut Editor<'_>) {

@@ -1,11 +1,10 @@
 //! Gives the entry point what the three languages ask of one.
 
 use shaderlens_ir::{Operand, Section};
-use shaderlens_opt::{Editor, Inspect, Operands, change};
+use shaderlens_opt::{Editor, Inspect, Kind, Operands, Query, change};
 use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 use crate::support::global::{add_variable, drop_decorations};
-use crate::support::query::{Kind, Query};
 
 /// Completes the outputs of a vertex or fragment shader, or states the size of a workgroup in numbers.
 pub fn adapt_entry_point(editor: &mut Editor<'_>) {

@@ -1,10 +1,8 @@
 //! Refuses what naga would write in a WGSL of its own, which browsers do not take, or would silently leave out.
 
 use shaderlens_ir::{Id, Module, Operand, Section};
-use shaderlens_opt::{Editor, Inspect, Table};
+use shaderlens_opt::{Editor, Inspect, Query, Table};
 use spirv::{BuiltIn, Decoration, Dim, ExecutionMode, ImageFormat, Op, StorageClass};
-
-use crate::support::query::Query;
 
 /// Reports the first use of each thing that WGSL lacks. It changes nothing.
 pub fn check_wgsl(editor: &mut Editor<'_>) {

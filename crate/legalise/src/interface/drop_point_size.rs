@@ -1,11 +1,10 @@
 //! Points are one pixel wide in WebGPU and Direct3D.
 
 use shaderlens_ir::Number;
-use shaderlens_opt::{Editor, change};
+use shaderlens_opt::{Editor, Query, change};
 use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 use crate::support::global::{drop_decorations, redeclare, update_chains};
-use crate::support::query::Query;
 
 /// Makes private variables of `gl_PointSize` and of `gl_PointCoord`, which is then the middle of the point.
 pub fn drop_point_size(editor: &mut Editor<'_>) {

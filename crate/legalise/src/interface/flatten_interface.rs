@@ -6,12 +6,11 @@
 use rustc_hash::FxHashMap;
 use shaderlens_base::limits;
 use shaderlens_ir::{Id, Module, Operand};
-use shaderlens_opt::{Editor, Inspect, Table, change, is_chain};
+use shaderlens_opt::{Editor, Inspect, Kind, Query, Table, change, is_chain};
 use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 use crate::support::builder::{Builder, Values};
 use crate::support::global::{add_variable, drop_decorations, redeclare, skip_first_index, update_chains};
-use crate::support::query::{Kind, Query};
 use crate::support::sweep::sweep;
 
 /// The decorations that a part takes over from what holds it.

@@ -4,11 +4,10 @@
 //! two by their order, so an output that is not read would shift those after it.
 
 use shaderlens_ir::Module;
-use shaderlens_opt::Editor;
+use shaderlens_opt::{Editor, Query};
 use spirv::{Decoration, StorageClass};
 
 use crate::support::global::{drop_decorations, redeclare, update_chains};
-use crate::support::query::Query;
 
 const INTERPOLATION: [Decoration; 4] =
     [Decoration::Flat, Decoration::NoPerspective, Decoration::Centroid, Decoration::Sample];

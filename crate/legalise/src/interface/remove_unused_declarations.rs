@@ -1,12 +1,12 @@
 //! Removes debug information and whatever the entry point does not use.
 
+use shaderlens_base::{Span, limits};
 use shaderlens_ir::{Id, Operand, Origin, Section};
-use shaderlens_opt::{Editor, Inspect, change, remove_uncalled_functions};
+use shaderlens_opt::{Editor, Inspect, Query, change, remove_uncalled_functions};
 use spirv::ExecutionModel::{Fragment, GLCompute, Vertex};
 use spirv::Op;
 
 use crate::support::builder::Builder;
-use crate::support::query::Query;
 use crate::support::sweep::sweep;
 
 /// Leaves only the code and the declarations that the entry point needs.
@@ -48,6 +48,21 @@ pub fn remove_unused_declarations(editor: &mut Editor<'_>) {
     }
     if !others.is_empty() {
         change!(editor, Section::Globals.id(), "removed unused types and constants ({})", others.len());
+    }
+    check_size(editor);
+}
+
+/// naga copies every constant and global into every function.
+fn check_size(editor: &mut Editor<'_>) {
+    let globals = editor.section(Section::Globals).filter(|&id| !editor[id].op.is_type()).count();
+    let functions = editor.section(Section::Functions).count();
+    if functions.saturating_mul(globals) > limits::FOREIGN_COPIES {
+        let span = editor.entry_functions().next().map_or(Span::NONE, |main| editor[main].span);
+        let message = format!(
+            "{functions} functions times {globals} constants and globals is more than this language's limit of {}",
+            limits::FOREIGN_COPIES
+        );
+        editor.diagnostics.error(span, message).note("`-O` inlines most functions");
     }
 }
 

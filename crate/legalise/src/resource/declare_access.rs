@@ -1,11 +1,10 @@
 //! Says on each storage block and image how it is accessed, since that is part of its type in these languages.
 
 use shaderlens_ir::{Id, Operand};
-use shaderlens_opt::{Editor, Inspect, Table, change};
+use shaderlens_opt::{Editor, Inspect, Query, Table, change};
 use spirv::{Decoration, ExecutionModel, Op, StorageClass};
 
 use crate::support::global::drop_decorations;
-use crate::support::query::Query;
 use crate::support::reference::{is_reference, origin};
 
 /// An image gets the access that the code needs. A block keeps what it declares, but cannot be write-only.

@@ -1,11 +1,10 @@
 //! Vulkan lets two resources share a binding, and WGSL does not.
 
 use rustc_hash::FxHashSet;
-use shaderlens_opt::{Editor, change};
+use shaderlens_opt::{Editor, Query, change};
 use spirv::{Decoration, Op, StorageClass};
 
 use crate::support::global::{Bindings, drop_decorations};
-use crate::support::query::Query;
 
 /// Of resources that share a binding, the first keeps it. A sampler gives way, as if it had been combined.
 pub fn separate_bindings(editor: &mut Editor<'_>) {

@@ -5,11 +5,10 @@
 use rustc_hash::FxHashMap;
 use shaderlens_base::{Id as _, limits};
 use shaderlens_ir::{Id, Module, Operand};
-use shaderlens_opt::{Copier, Editor, Inspect, Table, change, remove_uncalled_functions};
+use shaderlens_opt::{Copier, Editor, Inspect, Query, Table, change, remove_uncalled_functions};
 use spirv::{Op, StorageClass};
 
 use crate::support::builder::{Builder, Values, add_function, operands};
-use crate::support::query::Query;
 use crate::support::reference::{is_computed, is_handle_type, remake, walk};
 use crate::support::sweep::sweep;
 

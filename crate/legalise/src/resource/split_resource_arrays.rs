@@ -6,12 +6,11 @@
 use rustc_hash::FxHashMap;
 use shaderlens_base::limits;
 use shaderlens_ir::{Id, Module, Number, Operand, Role};
-use shaderlens_opt::{Editor, Inspect, Table, change, is_chain};
+use shaderlens_opt::{Editor, Inspect, Query, Table, change, is_chain};
 use spirv::{Decoration, Op, SelectionControl, StorageClass};
 
 use crate::support::builder::{Builder, Values, add_block, add_function, operands, return_value};
 use crate::support::global::{Bindings, add_variable, skip_first_index};
-use crate::support::query::Query;
 use crate::support::reference::{copy, is_computed, is_reference, walk};
 use crate::support::sweep::sweep;
 

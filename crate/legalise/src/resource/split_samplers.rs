@@ -1,12 +1,11 @@
 //! A combined sampler becomes a texture, which keeps its binding, and a sampler.
 
 use shaderlens_ir::Id;
-use shaderlens_opt::{Editor, Inspect, Table, change};
+use shaderlens_opt::{Editor, Inspect, Query, Table, change};
 use spirv::{Op, StorageClass};
 
 use crate::support::builder::Builder;
 use crate::support::global::{Bindings, add_variable, redeclare};
-use crate::support::query::Query;
 
 /// Splits each combined sampler, and joins its halves again at each lookup.
 pub fn split_samplers(editor: &mut Editor<'_>) {

@@ -4,11 +4,9 @@ use std::ops::{Deref, DerefMut};
 
 use shaderlens_base::Span;
 use shaderlens_ir::{Id, Number, Operand, Role, Section};
-use shaderlens_opt::{Editor, Operands};
+use shaderlens_opt::{Editor, Kind, Operands, Query};
 use smallvec::SmallVec;
 use spirv::{FunctionControl, GlslStd450Op, Op, StorageClass};
-
-use super::query::{Kind, Query};
 
 pub type Values = SmallVec<[Id; 4]>;
 

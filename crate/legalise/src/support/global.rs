@@ -3,10 +3,8 @@
 use rustc_hash::FxHashSet;
 use shaderlens_base::Span;
 use shaderlens_ir::{Id, Module, Operand, Section, Version};
-use shaderlens_opt::{Editor, Inspect, Operands, is_chain};
+use shaderlens_opt::{Editor, Inspect, Operands, Query, is_chain};
 use spirv::{Decoration, Op, StorageClass};
-
-use super::query::Query;
 
 /// From this version on, an entry point lists all its globals, and not only its inputs and outputs.
 const LISTS_ALL_GLOBALS: Version = Version(4);

@@ -2,7 +2,6 @@
 
 pub mod builder;
 pub mod global;
-pub mod query;
 pub mod reference;
 pub mod sink;
 pub mod sweep;

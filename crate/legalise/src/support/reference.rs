@@ -3,12 +3,11 @@
 //! The three languages cannot keep one in a variable, so where one cannot be used as it is, it is made again.
 
 use shaderlens_ir::{Id, Module, Operand};
-use shaderlens_opt::{Inspect, is_chain, root};
+use shaderlens_opt::{Inspect, Query, is_chain, root};
 use smallvec::SmallVec;
 use spirv::Op;
 
 use super::builder::{Builder, Values};
-use super::query::Query;
 
 /// Whether `ty` is that of a texture, a sampler, or an array of them.
 pub fn is_handle_type(module: &Module, ty: Id) -> bool {

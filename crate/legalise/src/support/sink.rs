@@ -1,11 +1,10 @@
 //! Turns constants that cannot be written as such into code, at the start of each function that uses them.
 
 use shaderlens_ir::{Id, Operand, Section};
-use shaderlens_opt::{Editor, Inspect, Operands, Table};
+use shaderlens_opt::{Editor, Inspect, Operands, Query, Table};
 use spirv::Op;
 
 use super::builder::Builder;
-use super::query::Query;
 use super::sweep::sweep;
 
 /// Makes the code for a constant, whose operands are given as they now are.

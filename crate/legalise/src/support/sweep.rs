@@ -1,10 +1,9 @@
 //! Removes the references, variables, types and constants that nothing uses.
 
 use shaderlens_ir::{Id, Module, Section};
-use shaderlens_opt::{Editor, Table, update_entry_points};
+use shaderlens_opt::{Editor, Query, Table, update_entry_points};
 use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
-use super::query::Query;
 use super::reference::is_reference;
 
 /// Returns the globals that it removed.

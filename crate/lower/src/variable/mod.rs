@@ -153,6 +153,8 @@ impl Lowerer<'_> {
         match pointer {
             Some((class, form)) => {
                 self.decorate_aliasing(id, ty, qualifiers.flags, true);
+                let is_out = qualifiers.storage == Storage::Parameter(shaderlens_types::Direction::Out);
+                self.module[id].marks.set(shaderlens_ir::Marks::OUT_ONLY, is_out);
                 self.variables.bindings[parameter] = Binding::Memory(id, class, form);
             }
             None => {

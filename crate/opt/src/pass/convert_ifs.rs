@@ -4,10 +4,11 @@ use shaderlens_ir::{BlockId, Flow, Id, Module, Operand, Version};
 use spirv::{Op, SelectionControl};
 
 use crate::editor::{Editor, change};
-use crate::support::branches::{drop_merge, end_of_code, jump};
+use crate::support::branches::{drop_merge, end_of_code, jump, named_labels};
 use crate::support::effect::{Effect, effect};
 use crate::support::inspect::Inspect;
 use crate::support::memory::Memory;
+use crate::support::table::Table;
 
 /// The most that an arm may cost, without and with `[[flatten]]`.
 const MOST_COST: [u32; 2] = [8, 256];
@@ -18,13 +19,29 @@ const SELECTS_COMPOSITES: Version = Version(4);
 /// Replaces short `if`s by selections of values.
 pub fn convert_ifs(editor: &mut Editor<'_>) {
     let (flow, memory) = (Flow::new(editor), Memory::new(editor));
+    let is_pinned = named_by_detached(editor, &flow);
     // From the last, so that an inner `if` is straight code by the time that the outer one is measured.
     for header in flow.blocks().rev().filter(|&header| flow[header].is_reachable) {
-        convert(editor, &flow, &memory, header);
+        convert(editor, &flow, &memory, &is_pinned, header);
     }
 }
 
-fn convert(editor: &mut Editor<'_>, flow: &Flow, memory: &Memory, header: BlockId) -> Option<()> {
+/// The labels that detached blocks branch to or name as headers. They must stay for as long as those do.
+fn named_by_detached(module: &Module, flow: &Flow) -> Table<bool> {
+    let mut is_named = Table::default();
+    for block in flow.blocks().filter(|&block| flow[block].is_detached) {
+        named_labels(module, flow[block].label).for_each(|label| _ = is_named.set(label, true));
+    }
+    is_named
+}
+
+fn convert(
+    editor: &mut Editor<'_>,
+    flow: &Flow,
+    memory: &Memory,
+    is_pinned: &Table<bool>,
+    header: BlockId,
+) -> Option<()> {
     let (label, merge) = (flow[header].label, flow[header].merge?);
     let (terminator, end) = (editor.terminator(label), flow[merge].label);
     let &[_, Operand::SelectionControl(control)] = editor.operands(editor.merge_instruction(label)?) else {
@@ -39,6 +56,9 @@ fn convert(editor: &mut Editor<'_>, flow: &Flow, memory: &Memory, header: BlockI
     let budget = MOST_COST[usize::from(control.contains(SelectionControl::FLATTEN))];
     let arms =
         [arm(editor, flow, memory, header, yes, budget)?, arm(editor, flow, memory, header, no, budget)?];
+    if arms.iter().flatten().any(|&label| is_pinned.get(label)) {
+        return None;
+    }
     let phis = editor.phis(end);
     let ends = arms.each_ref().map(|arm| arm.last().copied().unwrap_or(label));
     let choices: Vec<_> = phis.iter().map(|&phi| choice(editor, phi, ends)).collect::<Option<_>>()?;
@@ -71,8 +91,7 @@ fn arm(
     let mut blocks = Vec::new();
     while flow.block(label) != flow[header].merge {
         flow.block(label)
-            .filter(|&block| header < block && Some(block) < flow[header].merge && blocks.len() < 64)
-            .filter(|&block| flow.predecessors(block).iter().all(|&from| !flow[from].is_detached))?;
+            .filter(|&block| header < block && Some(block) < flow[header].merge && blocks.len() < 64)?;
         blocks.push(label);
         for id in module.children(label) {
             match module[id].op {
@@ -106,9 +125,5 @@ fn widened(editor: &mut Editor<'_>, condition: Operand, phi: Id) -> Operand {
     let Some(size) = editor.vector_size(phi).filter(|_| editor.version < SELECTS_COMPOSITES) else {
         return condition;
     };
-    let boolean = editor.intern(Op::TypeBool, None, &[]);
-    let ty = editor.intern(Op::TypeVector, None, &[boolean.into(), Operand::Literal(size)]);
-    let vector = editor.emit_before(phi, Op::CompositeConstruct, Some(ty), &vec![condition; size as usize]);
-    editor[vector].marks = Default::default();
-    vector.into()
+    editor.widen_condition(phi, condition, size)
 }

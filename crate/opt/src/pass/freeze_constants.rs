@@ -10,6 +10,7 @@ use spirv::{Decoration, Op};
 use crate::editor::{Editor, Operands, change};
 use crate::support::fold::{components, constant, fold};
 use crate::support::inspect::Inspect;
+use crate::support::query::Query;
 use crate::support::table::Table;
 
 /// Fixes the specialisation constants that are given values. When none is, it fixes all at their defaults.
@@ -37,7 +38,7 @@ pub fn freeze_chosen(editor: &mut Editor<'_>, is_chosen: &dyn Fn(Id) -> bool) {
 }
 
 fn freeze(editor: &mut Editor<'_>, id: Id, is_chosen: bool) {
-    let number = editor.decoration(id, None, Decoration::SpecId).and_then(|values| values.first()?.word());
+    let number = editor.setting(id, None, Decoration::SpecId);
     let specializations = editor.specializations;
     let given = specializations.iter().rfind(|given| Some(given.id) == number);
     if given.is_none() && !is_chosen {

@@ -15,7 +15,7 @@ pub fn hoist_invariants(editor: &mut Editor<'_>) {
     }
     let memory = Memory::new(editor);
     for block in flow.blocks().filter(|&block| flow[block].is_reachable) {
-        let innermost = flow[block].continue_target.and(Some(block)).or(flow[block].enclosing_loop);
+        let innermost = flow.loop_of(block);
         let mut next = innermost.and(editor.first(flow[block].label));
         while let Some(id) = next {
             next = editor.next(id);

@@ -14,6 +14,9 @@ use crate::support::fold::fold_instruction;
 use crate::support::inspect::Inspect;
 use crate::support::table::{Lists, Table};
 
+/// A phi with more operands than this is slow to visit.
+const WIDE_PHI: usize = 32;
+
 /// Replaces the values that are constant. Branches on them are left to `simplify-control-flow`.
 pub fn propagate_constants(editor: &mut Editor<'_>) {
     let code = editor.code();
@@ -27,7 +30,7 @@ pub fn propagate_constants(editor: &mut Editor<'_>) {
         .into_iter()
         .flat_map(|(_, mut blocks)| blocks.next())
         .for_each(|entry| solver.enter(editor, flow[entry].label));
-    while let Some(id) = solver.work.pop_front() {
+    while let Some(id) = solver.work.pop_front().or_else(|| solver.wide_phis.pop_front()) {
         solver.is_queued.set(id, false);
         solver.visit(editor, id);
     }
@@ -46,13 +49,19 @@ struct Solver {
     /// to, or itself if there are more. For a label: itself. Nothing for what has not been seen to run.
     values: Table<Option<Id>>,
     work: VecDeque<Id>,
+    /// These wait until there is no other work, so that they are not read again for each of their edges.
+    wide_phis: VecDeque<Id>,
     is_queued: Table<bool>,
 }
 
 impl Solver {
-    fn queue(&mut self, id: Id) {
+    fn queue(&mut self, module: &Module, id: Id) {
         if !self.is_queued.set(id, true) {
-            self.work.push_back(id);
+            // A first visit cannot wait, since the uses that follow count on it.
+            let can_wait = self.values.get(id).is_some()
+                && module.operands(id).len() > WIDE_PHI
+                && module[id].op == Op::Phi;
+            if can_wait { &mut self.wide_phis } else { &mut self.work }.push_back(id);
         }
     }
 
@@ -62,7 +71,7 @@ impl Solver {
         module
             .children(label)
             .take_while(|&id| is_new || module[id].op == Op::Phi)
-            .for_each(|id| self.queue(id));
+            .for_each(|id| self.queue(module, id));
     }
 
     /// What runs before a use was visited before it, so an id without a value is a global or a parameter.

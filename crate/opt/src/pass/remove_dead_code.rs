@@ -7,7 +7,7 @@ use shaderlens_ir::{BlockId, Flow, Id, Module, Operand, Section};
 use spirv::{Op, StorageClass};
 
 use crate::editor::{Editor, change};
-use crate::support::branches::{drop_merge, jump};
+use crate::support::branches::{drop_merge, jump, named_labels};
 use crate::support::calls::remove_uncalled_functions;
 use crate::support::effect::{Effect, effect};
 use crate::support::inspect::Inspect;
@@ -120,12 +120,7 @@ impl<'a> Liveness<'a> {
             _ if flow[block].is_detached => {
                 self.mark(branch);
                 let module = self.module;
-                let ends = module.merge_instruction(flow[block].label).into_iter().chain([branch]);
-                for label in
-                    ends.flat_map(|id| module.operand_ids(id)).filter(|&id| module[id].op == Op::Label)
-                {
-                    self.mark(module.terminator(label));
-                }
+                named_labels(module, flow[block].label).for_each(|label| self.mark(module.terminator(label)));
             }
             // Skipping a loop that never ends would run into `OpUnreachable`.
             (Some(merge), _) if flow[block].continue_target.is_some() && !flow[merge].is_reachable => {

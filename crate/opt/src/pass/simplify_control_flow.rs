@@ -5,7 +5,7 @@ use shaderlens_ir::{Block, BlockId, Flow, Id, Module, Operand};
 use spirv::{Op, SelectionControl};
 
 use crate::editor::{Editor, Operands, change};
-use crate::support::branches::{chosen_target, drop_merge, jump, put_dominators_first};
+use crate::support::branches::{chosen_target, clear_unreachable, drop_merge, jump, put_dominators_first};
 use crate::support::inspect::Inspect;
 
 /// Each step makes work for the others. Real shaders are done after two rounds.
@@ -85,29 +85,11 @@ fn decide_branch(editor: &mut Editor<'_>, flow: &Flow, block: BlockId) {
     }
 }
 
-/// An unreachable block that a header names must stay, with the least that SPIR-V asks of it.
 fn remove_unreachable(editor: &mut Editor<'_>, flow: &Flow, block: BlockId) {
-    let Block { label, is_reachable, named_by, .. } = flow[block];
-    if is_reachable {
-        return editor.phis(label).into_iter().for_each(|phi| drop_lost_edges(editor, flow, block, phi));
-    }
-    let Some(header) = named_by.filter(|&header| flow[header].is_reachable) else {
-        change!(editor, label, "removed a block that cannot be reached");
-        return editor.remove(label);
-    };
-    let back = [Operand::Id(flow[header].label)];
-    let (op, operands) =
-        if flow[header].merge == Some(block) { (Op::Unreachable, &[][..]) } else { (Op::Branch, &back[..]) };
-    let terminator = editor.terminator(label);
-    if editor.first(label) != Some(terminator)
-        || editor[terminator].op != op
-        || editor.operands(terminator) != operands
-    {
-        change!(editor, label, "emptied a block that cannot be reached");
-        while let Some(id) = editor.previous(terminator) {
-            editor.remove(id);
-        }
-        editor.rewrite(terminator, op, operands);
+    if flow[block].is_reachable {
+        editor.phis(flow[block].label).into_iter().for_each(|phi| drop_lost_edges(editor, flow, block, phi));
+    } else {
+        clear_unreachable(editor, flow, block);
     }
 }
 

@@ -1,10 +1,11 @@
 //! Reading and editing the ends of blocks.
 
 use shaderlens_base::Id as _;
-use shaderlens_ir::{Flow, Id, Module, Operand};
+use shaderlens_ir::{Block, BlockId, Flow, Id, Module, Operand};
 use spirv::Op;
 
 use super::inspect::Inspect;
+use crate::editor::{Editor, change};
 
 /// Where the conditional branch or switch `terminator` goes when it tests the constant `value`.
 pub fn chosen_target(module: &Module, terminator: Id, value: Id) -> Option<Id> {
@@ -18,6 +19,12 @@ pub fn chosen_target(module: &Module, terminator: Id, value: Id) -> Option<Id> {
         Some(case) => case.last()?.id(),
         None => module.argument(terminator, 1),
     }
+}
+
+/// The labels that the block `label` branches to, or names as a header.
+pub fn named_labels(module: &Module, label: Id) -> impl Iterator<Item = Id> {
+    let ends = module.merge_instruction(label).into_iter().chain([module.terminator(label)]);
+    ends.flat_map(|id| module.operand_ids(id)).filter(|&id| module[id].op == Op::Label)
 }
 
 /// Ends the block `label` with a branch to `target`, in place of its terminator.
@@ -58,5 +65,28 @@ pub fn put_dominators_first(module: &mut Module, flow: &Flow) {
             module.remove(flow[block].label);
             module.append(function, flow[block].label);
         }
+    }
+}
+
+/// Removes an unreachable block. One that a header names must stay, with the least that SPIR-V asks of it.
+pub fn clear_unreachable(editor: &mut Editor<'_>, flow: &Flow, block: BlockId) {
+    let Block { label, named_by, .. } = flow[block];
+    let Some(header) = named_by.filter(|&header| flow[header].is_reachable) else {
+        change!(editor, label, "removed a block that cannot be reached");
+        return editor.remove(label);
+    };
+    let back = [Operand::Id(flow[header].label)];
+    let (op, operands) =
+        if flow[header].merge == Some(block) { (Op::Unreachable, &[][..]) } else { (Op::Branch, &back[..]) };
+    let terminator = editor.terminator(label);
+    if editor.first(label) != Some(terminator)
+        || editor[terminator].op != op
+        || editor.operands(terminator) != operands
+    {
+        change!(editor, label, "emptied a block that cannot be reached");
+        while let Some(id) = editor.previous(terminator) {
+            editor.remove(id);
+        }
+        editor.rewrite(terminator, op, operands);
     }
 }

@@ -1,4 +1,4 @@
-//! Short questions about instructions and types.
+//! Short questions about instructions and blocks.
 
 use shaderlens_ir::{Id, Module, Operand, Section};
 use spirv::Op;

@@ -9,5 +9,6 @@ pub mod index;
 pub mod inspect;
 pub mod locals;
 pub mod memory;
+pub mod query;
 pub mod rule;
 pub mod table;

@@ -44,7 +44,9 @@ pub(crate) fn shorten_names(ast: &mut Ast, context: &mut Context<'_>) -> bool {
         }
     }
     // A type can be needed anywhere, so nothing else gets its name.
-    renamer.rename_all(ast, struct_names, &[]).into_iter().for_each(|name| renamer.reserve(name));
+    let count = struct_names.len();
+    renamer.rename_all(ast, struct_names, &[]);
+    renamer.names.drain(..count);
     renamer.rename_all(ast, shared, &[]);
     for (function, body) in functions {
         let own = variables_of(ast, function, body);
@@ -103,8 +105,10 @@ fn short_name(index: usize) -> String {
 
 struct Renamer<'a, 'b> {
     context: &'a mut Context<'b>,
-    /// The short names that have been made, in order.
+    /// The short names that have been made and are not reserved, in order.
     names: Vec<Symbol>,
+    /// How many have been made.
+    made: usize,
     /// By symbol, whether nothing may be given that name.
     reserved: Vec<bool>,
     variable_uses: Arena<VariableId, u32>,
@@ -118,6 +122,7 @@ impl<'a, 'b> Renamer<'a, 'b> {
         let mut renamer = Self {
             context,
             names: Vec::new(),
+            made: 0,
             reserved: Vec::new(),
             variable_uses: Arena::filled(0, ast.variables.len()),
             function_uses: Arena::filled(0, ast.functions.len()),
@@ -162,12 +167,14 @@ impl<'a, 'b> Renamer<'a, 'b> {
     /// The first name from `next` on that is neither reserved nor in the sorted list `taken`.
     fn next_name(&mut self, ast: &mut Ast, next: &mut usize, taken: &[Symbol]) -> Symbol {
         loop {
-            if *next == self.names.len() {
-                self.names.push(ast.names.intern(&short_name(*next)));
+            while *next == self.names.len() {
+                let name = ast.names.intern(&short_name(self.made));
+                self.made += 1;
+                self.names.extend(Some(name).filter(|name| self.reserved.get(name.index()) != Some(&true)));
             }
             let name = self.names[*next];
             *next += 1;
-            if self.reserved.get(name.index()) != Some(&true) && taken.binary_search(&name).is_err() {
+            if taken.binary_search(&name).is_err() {
                 return name;
             }
         }
@@ -196,15 +203,15 @@ impl<'a, 'b> Renamer<'a, 'b> {
         }
     }
 
-    /// Gives each of `all` a name of its own, and returns the names.
-    fn rename_all(&mut self, ast: &mut Ast, mut all: Vec<Named>, taken: &[Symbol]) -> Vec<Symbol> {
+    /// Gives each of `all` a name of its own.
+    fn rename_all(&mut self, ast: &mut Ast, mut all: Vec<Named>, taken: &[Symbol]) {
         sort_by_key(&mut all, |named| match *named {
             Named::Variable(variable) => (!self.variable_uses[variable]).into(),
             Named::Function(function) => (!self.function_uses[function]).into(),
             Named::Struct(_) => 0,
         });
         let mut next = 0;
-        let rename = |named| {
+        for named in all {
             let name = self.next_name(ast, &mut next, taken);
             let (old, span) = match named {
                 Named::Variable(id) => (ast[id].name.replace(name), ast[id].span),
@@ -215,8 +222,6 @@ impl<'a, 'b> Renamer<'a, 'b> {
                 remark!(self.context, span, "this is now `{}`", &ast[name]);
                 self.changed = true;
             }
-            name
-        };
-        all.into_iter().map(rename).collect()
+        }
     }
 }

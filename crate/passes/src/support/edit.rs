@@ -2,7 +2,7 @@
 
 use shaderlens_ast::{Ast, ExprId, ExprKind, Loop, StmtId, StmtKind, VariableId};
 use shaderlens_base::List;
-use shaderlens_types::{Flags, Type};
+use shaderlens_types::{Flags, Type, Value};
 use smallvec::SmallVec;
 
 /// The expressions under `roots` for which `test` holds, each before those inside it.
@@ -199,4 +199,10 @@ impl Rewriter<'_, '_> {
         self.output.truncate(start);
         result
     }
+}
+
+/// The value of `condition`, if it is a literal. Another constant may stand for one of the driver's limits.
+pub(crate) fn truth(ast: &Ast, condition: ExprId) -> Option<bool> {
+    matches!(ast[condition].kind, ExprKind::Literal(_))
+        .then(|| ast[ast[condition].value] == [Value::Bool(true)])
 }

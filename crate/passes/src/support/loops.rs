@@ -1,8 +1,8 @@
 //! Moves a loop's test and step into its body, where statements can be put before them.
 
-use shaderlens_ast::{Ast, Condition, ExprId, Loop, LoopKind, StmtId, StmtKind};
+use shaderlens_ast::{Ast, Builder, Condition, ExprId, Loop, LoopKind, StmtId, StmtKind, VariableId};
 use shaderlens_base::Span;
-use shaderlens_types::{Storage, Type, UnaryOp};
+use shaderlens_types::{BinaryOp, Storage, Type, UnaryOp};
 
 use super::edit::{Rewrite, take_initializer, unwrapped};
 
@@ -72,4 +72,16 @@ fn exit_unless(ast: &mut Ast, header: &Loop, before: &mut Vec<StmtId>) -> Option
     }
     let build = ast.build(ast[test].span);
     Some(build.branch(build.unary(UnaryOp::Not, test), &[build.stmt(StmtKind::Break)], &[]))
+}
+
+/// `for (int counter = 0; counter < count; counter++) body`, which is the only form that WebGL 1 takes.
+pub(crate) fn count_up(build: &Builder<'_>, counter: VariableId, count: ExprId, body: &[StmtId]) -> StmtId {
+    build.stmt(StmtKind::Loop(Loop {
+        kind: LoopKind::For,
+        init: Some(build.declare(counter, Some(build.int(0)))),
+        condition: Some(Condition::Expr(build.binary(BinaryOp::Less, build.variable(counter), count))),
+        step: Some(build.unary(UnaryOp::PostIncrement, build.variable(counter))),
+        body: build.block(body),
+        hint: None,
+    }))
 }

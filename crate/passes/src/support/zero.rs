@@ -1,10 +1,11 @@
 //! Writes zero into a variable of any type.
 
-use shaderlens_ast::{ArraySize, Ast, Condition, ExprId, Loop, LoopKind, StmtId, StmtKind, VariableId};
+use shaderlens_ast::{ArraySize, Ast, ExprId, StmtId, VariableId};
 use shaderlens_base::limits;
-use shaderlens_types::{BinaryOp, Storage, Type, UnaryOp};
+use shaderlens_types::{Storage, Type};
 
 use super::edit::can_copy;
+use super::loops::count_up;
 use crate::Context;
 
 /// Values with more scalars than this are cleared piece by piece, and their arrays by loops.
@@ -64,15 +65,7 @@ fn clear_place(ast: &mut Ast, place: ExprId, limit: usize, output: &mut Vec<Stmt
             let element = build.index(place, build.variable(index));
             let mut body = Vec::new();
             clear_place(ast, element, limit, &mut body);
-            let build = ast.build(span);
-            output.push(build.stmt(StmtKind::Loop(Loop {
-                kind: LoopKind::For,
-                init: Some(build.declare(index, Some(build.int(0)))),
-                condition: Some(Condition::Expr(build.binary(BinaryOp::Less, build.variable(index), count))),
-                step: Some(build.unary(UnaryOp::PostIncrement, build.variable(index))),
-                body: build.block(&body),
-                hint: None,
-            })));
+            output.push(count_up(&ast.build(span), index, count, &body));
         }
         _ => {}
     }

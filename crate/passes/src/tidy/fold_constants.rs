@@ -8,6 +8,7 @@ use shaderlens_base::Arena;
 use shaderlens_types::{BinaryOp, Type, UnaryOp, Value};
 
 use crate::context::remark;
+use crate::support::edit::truth;
 use crate::{Context, Targets};
 
 pub(crate) fn fold_constants(ast: &mut Ast, context: &mut Context<'_>) -> bool {
@@ -73,10 +74,7 @@ fn has_literal(ast: &Ast, expr: ExprId) -> bool {
 
 /// What `expr` comes to, if a literal operand decides that.
 fn settled(ast: &Ast, expr: ExprId) -> Option<Expr> {
-    let truth = |operand: ExprId| match ast[operand].kind {
-        ExprKind::Literal(_) => Some(ast[ast[operand].value] == [Value::Bool(true)]),
-        _ => None,
-    };
+    let truth = |operand| truth(ast, operand);
     match ast[expr].kind {
         ExprKind::Conditional(condition, then, otherwise) => {
             let arm = if truth(condition)? { then } else { otherwise };

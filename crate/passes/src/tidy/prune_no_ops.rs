@@ -1,13 +1,13 @@
 //! Removes statements that do nothing or never run: `;`, `{}`, expressions without effects, what follows a jump,
 //! and branches and loops that a literal condition rules out.
 
-use shaderlens_ast::{Arm, Ast, ExprId, ExprKind, LoopKind, StmtId, StmtKind};
+use shaderlens_ast::{Arm, Ast, LoopKind, StmtId, StmtKind};
 use shaderlens_base::List;
-use shaderlens_types::{Type, Value};
+use shaderlens_types::Type;
 
 use crate::Context;
 use crate::context::remark;
-use crate::support::edit::{find_stmts_in, rewrite_stmts, set_body, unwrapped};
+use crate::support::edit::{find_stmts_in, rewrite_stmts, set_body, truth, unwrapped};
 use crate::support::items::definitions;
 use crate::support::loops::test_of;
 use crate::support::zero::return_zero;
@@ -41,12 +41,6 @@ pub(crate) fn prune_no_ops(ast: &mut Ast, context: &mut Context<'_>) -> bool {
     };
     ast.items.retain(|&item| !is_empty(item));
     changed || ast.items.len() < count
-}
-
-/// Only a literal counts: another constant may stand for one of the driver's limits.
-fn truth(ast: &Ast, condition: ExprId) -> Option<bool> {
-    matches!(ast[condition].kind, ExprKind::Literal(_))
-        .then(|| ast[ast[condition].value] == [Value::Bool(true)])
 }
 
 fn is_empty(ast: &Ast, stmt: StmtId) -> bool {

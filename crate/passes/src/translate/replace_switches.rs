@@ -3,7 +3,7 @@
 //! When no case falls through or breaks early, that is one `else if` chain. Otherwise the cases stand one after
 //! another in a loop of one trip, which `break` can leave, with a flag that says whether one has matched.
 
-use shaderlens_ast::{Arm, Ast, Builder, Condition, ExprId, Loop, LoopKind, StmtId, StmtKind, VariableId};
+use shaderlens_ast::{Arm, Ast, Builder, ExprId, StmtId, StmtKind, VariableId};
 use shaderlens_base::{List, Span};
 use shaderlens_types::{BinaryOp, Flags, Storage, Type, UnaryOp};
 
@@ -11,6 +11,7 @@ use super::language::es100_target;
 use crate::Context;
 use crate::context::remark;
 use crate::support::edit::{rewrite_stmts, set_body};
+use crate::support::loops::count_up;
 
 /// A run of labels, and the statements up to the next label.
 #[derive(Default)]
@@ -175,21 +176,10 @@ fn sequence(ast: &mut Ast, selector: VariableId, cases: &[Case], span: Span, stm
         let body = [&[build.set(build.variable(matched), build.bool(true))], &case.body[..]].concat();
         build.branch(build.binary(BinaryOp::Or, matches, build.variable(matched)), &body, &[])
     };
-    stmts.push(once(&build, &cases.iter().map(guard).collect::<Vec<_>>()));
+    let guarded: Vec<_> = cases.iter().map(guard).collect();
+    let trip = build.fresh_variable("trip", Storage::Local, Type::INT, None);
+    stmts.push(count_up(&build, trip, build.int(1), &guarded));
     stmts.extend(
         continued.map(|flag| build.branch(build.variable(flag), &[build.stmt(StmtKind::Continue)], &[])),
     );
-}
-
-/// A loop of one trip, in the only form that WebGL 1 takes.
-fn once(build: &Builder<'_>, body: &[StmtId]) -> StmtId {
-    let trip = build.fresh_variable("trip", Storage::Local, Type::INT, None);
-    build.stmt(StmtKind::Loop(Loop {
-        kind: LoopKind::For,
-        init: Some(build.declare(trip, Some(build.int(0)))),
-        condition: Some(Condition::Expr(build.binary(BinaryOp::Less, build.variable(trip), build.int(1)))),
-        step: Some(build.unary(UnaryOp::PostIncrement, build.variable(trip))),
-        body: build.block(body),
-        hint: None,
-    }))
 }

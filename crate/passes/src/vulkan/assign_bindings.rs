@@ -8,7 +8,6 @@ use shaderlens_ast::{Ast, LayoutKey, VariableId};
 use shaderlens_base::Dialect;
 use shaderlens_types::{Storage, Type};
 
-use super::interface_name;
 use crate::Context;
 use crate::context::remark;
 use crate::support::items::globals;
@@ -117,5 +116,13 @@ fn choose(shaders: &[Ast], all: &mut [Resource]) {
             (set, binding)
         });
         (resource.set, resource.binding) = (set, Some(binding));
+    }
+}
+
+/// The name by which other stages know `variable`, and whether that is a block's name.
+fn interface_name(ast: &Ast, variable: VariableId) -> (&str, bool) {
+    match ast.innermost(ast[variable].ty) {
+        Type::Struct(id) if ast[id].block.is_some() => (ast[id].name.map_or("", |name| &ast[name]), true),
+        _ => (ast.variable_name(variable), false),
     }
 }

@@ -1,7 +1,7 @@
 //! Gives a location to each input and output that has none.
 //!
-//! Locations go in the order of declaration, around those that are written. Between two stages, variables of one
-//! name get one location, and outputs that nobody reads come last.
+//! Locations go in the order of declaration, around those that are written. Between two stages, variables that
+//! the linker matches get one location, and outputs that nobody reads come last.
 
 use std::ops::Range;
 
@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use shaderlens_ast::{Ast, LayoutKey, VariableId};
 use shaderlens_base::{Dialect, Stage};
 use shaderlens_interface::{Slots, component_count, location_count, slots};
+use shaderlens_link::match_varyings;
 use shaderlens_types::Storage;
 
-use super::interface_name;
 use crate::Context;
 use crate::context::remark;
 use crate::support::items::globals;
@@ -89,11 +89,17 @@ fn choose(shaders: &[Ast], sides: [Option<(usize, Storage)>; 2]) -> Vec<(usize, 
     if chosen.is_empty() {
         return chosen;
     }
-    let mut by_name = FxHashMap::default();
-    let mut written = Vec::new();
+    let mut feeders = FxHashMap::default();
+    if let [Some((consumer, _)), Some((producer, _))] = sides {
+        let varyings = match_varyings(&shaders[producer], &shaders[consumer]).into_iter();
+        feeders.extend(varyings.map(|varying| ((consumer, varying.input), (producer, varying.output))));
+    }
+    // Both ends of a varying go by the output.
+    let key = |end| feeders.get(&end).copied().unwrap_or(end);
+    let (mut locations, mut written) = (FxHashMap::default(), Vec::new());
     for (shader, variable) in all() {
         let runs = slots(&shaders[shader], variable);
-        by_name.extend(runs.first().map(|run| (interface_name(&shaders[shader], variable), run.first)));
+        locations.extend(runs.first().map(|run| (key((shader, variable)), run.first)));
         let ast = &shaders[shader];
         let count = |run: &Slots| match ast.language.stage {
             Stage::Vertex if run.member.is_none() => location_count(ast, ast[variable].ty),
@@ -105,8 +111,8 @@ fn choose(shaders: &[Ast], sides: [Option<(usize, Storage)>; 2]) -> Vec<(usize, 
     let mut free = Free { next: 0, written };
     for (shader, variable, location) in &mut chosen {
         let ast = &shaders[*shader];
-        *location = *by_name
-            .entry(interface_name(ast, *variable))
+        *location = *locations
+            .entry(key((*shader, *variable)))
             .or_insert_with(|| free.take(location_count(ast, ast.type_per_vertex(*variable))));
     }
     chosen

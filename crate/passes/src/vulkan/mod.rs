@@ -21,13 +21,3 @@ pub(crate) use replace_atomic_counters::replace_atomic_counters;
 pub(crate) use replace_frag_color::replace_frag_color;
 pub(crate) use replace_gl_samplers::replace_gl_samplers;
 pub(crate) use replace_legacy_builtins::replace_legacy_builtins;
-use shaderlens_ast::{Ast, VariableId};
-use shaderlens_types::Type;
-
-/// The name by which other stages know `variable`, and whether that is a block's name.
-fn interface_name(ast: &Ast, variable: VariableId) -> (&str, bool) {
-    match ast.innermost(ast[variable].ty) {
-        Type::Struct(id) if ast[id].block.is_some() => (ast[id].name.map_or("", |name| &ast[name]), true),
-        _ => (ast.variable_name(variable), false),
-    }
-}

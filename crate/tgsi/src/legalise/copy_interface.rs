@@ -2,10 +2,8 @@
 //! no index reaches. So such a variable gets a local one, which is filled at the start or written out at each return.
 
 use shaderlens_ir::{Id, Module, Operand};
-use shaderlens_opt::{Editor, Inspect, Lists, Operands, Table, change, is_chain, pointee, root};
+use shaderlens_opt::{Editor, Inspect, Lists, Operands, Query, Table, change, is_chain, pointee, root};
 use spirv::{Decoration, Op, StorageClass};
-
-use super::start_of_code;
 
 /// Makes local copies of the outputs that are read, and of the inputs and outputs that have a variable index.
 pub fn copy_interface(editor: &mut Editor<'_>) {
@@ -88,7 +86,7 @@ impl Copier<'_, '_> {
         if let Some(&(_, known)) = self.copies.iter().find(|known| known.0 == number) {
             return Some(known);
         }
-        let (whole, start) = (pointee(editor, variable)?, start_of_code(editor, self.main)?);
+        let (whole, start) = (pointee(editor, variable)?, editor.start_of_code(self.main));
         let ty = number.map_or(Some(whole), |number| editor.part_type(whole, number))?;
         let [pointer, outer_type] =
             [StorageClass::Function, self.class].map(|class| editor.pointer_type(class, ty));

@@ -3,11 +3,11 @@
 use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
 
 use shaderlens_ir::Operation;
-use shaderlens_opt::{Editor, change};
+use shaderlens_opt::{Editor, Kind, change};
 use spirv::{GlslStd450Op as Glsl, Op};
 
 use super::packing;
-use super::term::{Kind, Term, replace_with};
+use super::term::{Term, replace_with};
 
 type Formula = for<'a, 'b> fn(&[Term<'a, 'b>]) -> Term<'a, 'b>;
 

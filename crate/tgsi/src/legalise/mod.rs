@@ -22,12 +22,3 @@ pub use select_components::select_components;
 pub(crate) use split_matrices::is_on_matrices;
 pub use split_matrices::split_matrices;
 pub use split_wide_values::split_wide_values;
-
-use shaderlens_ir::{Id, Module};
-use spirv::Op;
-
-/// The first instruction of `function` that is not one of its variables.
-fn start_of_code(module: &Module, function: Id) -> Option<Id> {
-    let entry = module.blocks(function).next()?;
-    module.children(entry).find(|&id| module[id].op != Op::Variable)
-}

@@ -1,10 +1,11 @@
 //! The formulas that pack vectors into 32 bits. virglrenderer refuses TGSI's own `PK2H` and `UP2H`.
 
 use shaderlens_ir::Number;
+use shaderlens_opt::Kind;
 use spirv::{GlslStd450Op as Glsl, Op};
 
 use super::expand_builtins::reduce;
-use super::term::{Kind, Term};
+use super::term::Term;
 
 /// The difference between the biases of the exponents of a float and a half, in a float's bits.
 const REBIAS: u32 = (127 - 15) << 23;

@@ -5,10 +5,8 @@
 
 use shaderlens_base::limits;
 use shaderlens_ir::{Id, Number, Operand, Section};
-use shaderlens_opt::{Editor, Inspect, Operands, branches, change, constant_part, pointee};
+use shaderlens_opt::{Editor, Inspect, Kind, Operands, Query, branches, change, constant_part, pointee};
 use spirv::{Op, StorageClass};
-
-use super::start_of_code;
 
 /// Splits what is wider than a register, and turns the initialisers of variables into stores.
 pub fn split_wide_values(editor: &mut Editor<'_>) {
@@ -49,7 +47,7 @@ fn store_initializers(editor: &mut Editor<'_>) {
     let Some(main) = editor.entry_functions().next().filter(|_| editor.entry_functions().count() == 1) else {
         return;
     };
-    let Some(start) = start_of_code(editor, main) else { return };
+    let start = editor.start_of_code(main);
     let locals = std::iter::successors(editor.previous(start), |&id| editor.previous(id));
     for variable in editor.section(Section::Globals).chain(locals).collect::<Vec<_>>() {
         if let (Op::Variable, &[class @ Operand::StorageClass(own), value]) =
@@ -137,7 +135,10 @@ impl Splitter<'_, '_> {
             }
             (Op::Select, [_, yes, no]) => {
                 (*yes, *no) = (extract(id, *yes)?, extract(id, *no)?);
-                operands[0] = self.widened(id, operands[0], ty);
+                if self.editor[ty].op == Op::TypeVector {
+                    let size = self.editor.lanes(ty);
+                    operands[0] = self.editor.widen_condition(id, operands[0], size);
+                }
             }
             (Op::Phi, incoming) => {
                 for [value, label] in incoming.as_chunks_mut().0 {
@@ -187,28 +188,10 @@ impl Splitter<'_, '_> {
         let editor = &mut *self.editor;
         let whole = editor.argument(access, 0).filter(|&whole| pointee(editor, whole).is_some())?;
         let (class, _) = editor.pointee(editor[whole].ty?)?;
-        let integer = editor.intern(Op::TypeInt, None, &[Operand::Literal(32), Operand::Literal(1)]);
+        let integer = editor.number_type(Kind::Int, 1);
         let (pointer, index) =
             (editor.pointer_type(class, ty), editor.constant(integer, Number::Int(index.into())));
         Some(editor.emit_before(access, Op::AccessChain, Some(pointer), &[whole.into(), index.into()]).into())
-    }
-
-    /// `condition` for a selection of the type `ty`, in any version of SPIR-V.
-    fn widened(&mut self, place: Id, condition: Operand, ty: Id) -> Operand {
-        let editor = &mut *self.editor;
-        let Some(size) = editor.part_count(ty).filter(|_| editor[ty].op == Op::TypeVector) else {
-            return condition;
-        };
-        let boolean = editor.intern(Op::TypeBool, None, &[]);
-        let ty = editor.intern(Op::TypeVector, None, &[boolean.into(), Operand::Literal(size)]);
-        let vector = editor.emit_before(
-            place,
-            Op::CompositeConstruct,
-            Some(ty),
-            &Operands::from_elem(condition, size as usize),
-        );
-        editor[vector].marks = Default::default();
-        vector.into()
     }
 }
 

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::ops;
 
 use shaderlens_ir::{Id, Marks, Module, Number, Operand};
-use shaderlens_opt::{Editor, Inspect, Operands};
+use shaderlens_opt::{Editor, Inspect, Kind, Operands, Query};
 use spirv::{GlslStd450Op as Glsl, Op};
 
 /// Writes before one instruction, with its source.
@@ -20,15 +20,6 @@ pub struct Writer<'a> {
 pub struct Term<'a, 'b> {
     writer: &'a Writer<'b>,
     pub id: Id,
-}
-
-/// The type of a scalar, or of a vector's components.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Bool,
-    Float,
-    Int,
-    Uint,
 }
 
 /// Replaces the instruction `id` by the value that `formula` makes of its arguments.
@@ -103,23 +94,13 @@ impl<'a, 'b> Term<'a, 'b> {
     }
 
     fn vector_type(self, scalar: Id, size: u32) -> Id {
-        if size == 1 {
-            scalar
-        } else {
-            self.with(|it| it.intern(Op::TypeVector, None, &[scalar.into(), Operand::Literal(size)]))
-        }
+        self.with(|module| module.vector_type(scalar, size))
     }
 
     /// The type with as many components, of `kind`.
     fn type_of_kind(self, kind: Kind) -> Id {
-        let scalar = self.with(|module| match kind {
-            Kind::Bool => module.intern(Op::TypeBool, None, &[]),
-            Kind::Float => module.intern(Op::TypeFloat, None, &[Operand::Literal(32)]),
-            Kind::Int | Kind::Uint => {
-                module.intern(Op::TypeInt, None, &[32, (kind == Kind::Int).into()].map(Operand::Literal))
-            }
-        });
-        self.vector_type(scalar, self.size())
+        let size = self.size();
+        self.with(|module| module.number_type(kind, size))
     }
 
     /// Writes any instruction. It is computed at full precision, whatever the one that it stands for allows.

@@ -1,7 +1,6 @@
 //! The instructions for the [layout](super::layout)'s control flow, and for phis.
 
 use shaderlens_ir::{Id, Operation};
-use shaderlens_opt::Inspect;
 use spirv::Op;
 
 use super::layout::Item;
@@ -120,8 +119,8 @@ impl Selector<'_, '_> {
     fn edge(&mut self, from: Id, to: Id) -> Result<(), Fault> {
         let module = self.module;
         for id in module.children(to).take_while(|&id| module[id].op == Op::Phi) {
-            let value = module.incoming(id).find(|&(_, label)| label == from);
-            let lanes = value.map_or(Ok(Lanes::default()), |(value, _)| self.lanes(value))?;
+            let lanes =
+                self.phi_values.get(id, from).map_or(Ok(Lanes::default()), |value| self.lanes(value))?;
             let (phi, before) = (self.phi_for(id), self.machine.code.len() as u32);
             self.machine.arrivals.push(Arrival { phi, before, lanes, span: module[id].span });
         }

@@ -15,7 +15,7 @@ mod texture;
 mod tidy;
 
 use shaderlens_base::Arena;
-use shaderlens_ir::{Id, Marks, Module, Operand, Section};
+use shaderlens_ir::{Id, Marks, Module, Operand, PhiValues, Section};
 use shaderlens_opt::{Inspect, Table};
 use spirv::{ExecutionMode, Op};
 
@@ -43,6 +43,7 @@ pub fn select_instructions(module: &Module, remarks: &mut Remarks<'_>) -> Result
         machine,
         remarks,
         uses: count_uses(module, function),
+        phi_values: PhiValues::new(module, function),
         selected: Table::default(),
         values: Vec::new(),
         pointers: Vec::new(),
@@ -101,6 +102,7 @@ struct Selector<'a, 'b> {
     machine: Machine,
     remarks: &'a mut Remarks<'b>,
     uses: Table<Uses>,
+    phi_values: PhiValues,
     selected: Table<Selected>,
     values: Vec<Lanes>,
     pointers: Vec<Pointer>,

@@ -1,18 +1,25 @@
 //! Short questions about types and declarations.
 
 use shaderlens_ir::{Id, Module, Number, Operand, Section};
-use shaderlens_opt::{Inspect, pointee};
 use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
+use super::inspect::Inspect;
+use super::memory::pointee;
+
 /// A kind of 32-bit number, or a boolean.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// `bool`
     Bool,
+    /// `int`
     Int,
+    /// `uint`
     Uint,
+    /// `float`
     Float,
 }
 
+/// Questions about types and declarations.
 pub trait Query {
     /// The type of `value`.
     fn type_of(&self, value: Id) -> Id;
