@@ -3,7 +3,9 @@
 use std::mem;
 
 use shaderlens_base::Stage;
-use shaderlens_driver::{Compilation, FREEZE, Level, Options, PRUNE_VARYINGS, Pass, StepKind};
+use shaderlens_driver::{
+    Compilation, FREEZE, Level, Options, PRUNE_VARYINGS, Pass, RESHAPING_PASSES, StepKind,
+};
 use shaderlens_interpret::{Error, ErrorKind};
 
 use crate::compare::compare;
@@ -50,6 +52,7 @@ struct Edit {
     is_program_wide: bool,
     is_on_ir: bool,
     freezes: bool,
+    reshapes: bool,
 }
 
 impl Edit {
@@ -59,6 +62,7 @@ impl Edit {
             is_program_wide: pass.is_program_wide(),
             is_on_ir: pass.level() == Level::Ir,
             freezes: pass.name == FREEZE,
+            reshapes: RESHAPING_PASSES.contains(&pass.name),
         };
         kind.pass().map(of_pass).or(matches!(kind, StepKind::Lift).then(Self::default))
     }
@@ -159,13 +163,14 @@ impl Checker {
                 slot.take()
             }
             (Some(Ok(before)), None) => {
-                let limit = before.endless_after().filter(|&limit| limit < self.budget);
+                // The whole budget is spent first, since a pass can make work of what the interpreter had folded.
+                let was_quick = before.endless_after().is_some_and(|limit| limit < self.budget);
                 let modules = Subject { step: self.step, ..subject }.modules(compilation);
-                match modules.and_then(|modules| before.later(modules, limit.unwrap_or(self.budget))) {
+                match modules.and_then(|modules| before.later(modules, self.budget)) {
                     Ok(after) => {
                         return self.trial = Some(Trial::new(before, after, pass.is_on_ir));
                     }
-                    Err(error) if error.kind == ErrorKind::Endless && limit.is_some() => {
+                    Err(error) if error.kind == ErrorKind::Endless && was_quick => {
                         self.tally.difference = Some(explain::endless(before));
                         None
                     }
@@ -204,6 +209,9 @@ impl Checker {
         let tally = mem::take(&mut self.tally);
         if pass.changes_results || pass.freezes && self.has_constants {
             return Verdict::Meant(tally.difference);
+        }
+        if pass.reshapes && tally.difference.is_some() {
+            return Verdict::Unchecked(Reason::Reshaped);
         }
         tally.verdict()
     }

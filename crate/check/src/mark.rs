@@ -68,6 +68,8 @@ pub enum Reason {
     Undefined,
     /// Too many results are at the mercy of rounding.
     Unstable,
+    /// The pass keeps inputs and outputs by their bytes or locations, and the interpreter knows them only by name.
+    Reshaped,
 }
 
 impl Verdict {
@@ -141,6 +143,9 @@ impl fmt::Display for Reason {
             }
             Self::Undefined => {
                 f.write_str("on the sampled inputs all that the shader writes is undefined or NaN")
+            }
+            Self::Reshaped => {
+                f.write_str("it gives inputs or outputs another shape, and the check pairs them by name")
             }
             Self::Unstable => f.write_str("results differ, but rounding alone can move them as far"),
         }

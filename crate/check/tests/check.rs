@@ -279,3 +279,16 @@ fn every_pass_gets_one_mark_in_order_and_in_slices() {
     assert_eq!(marked, passes);
     assert!(slices > 20 && matches!(checker.advance(&compilation), Progress::Done));
 }
+
+#[test]
+fn legalising_for_wgsl_raises_no_false_alarm() {
+    let text = "#version 450\nlayout(binding = 0) uniform Data { mat2 turn; float weights[2]; mat4 view; };\nout vec4 color;
+        void main() { color = inverse(view)[0] + inverse(mat3(view))[0].x + vec4(turn[1], weights[0], weights[1]); }";
+    let all = verdicts(&[("a.frag", text)], &Options { format: Some(Format::Wgsl), ..Options::default() });
+    let of = |pass| all.iter().find(|(name, _)| *name == pass).map(|(_, verdict)| verdict.name());
+    assert_eq!(
+        (of("repack-blocks"), of("expand-instructions")),
+        (Some("unchecked"), Some("same")),
+        "{all:?}"
+    );
+}

@@ -35,7 +35,8 @@ pub use shaderlens_interface::Reflection;
 pub use shaderlens_lower::Target as VulkanVersion;
 pub use shaderlens_opt::Specialization;
 pub use shaderlens_passes::{
-    FREEZE, Format, GlslVersion, Level, PASSES, PRESETS, PRUNE_VARYINGS, Pass, Preset, Target,
+    FREEZE, Format, GlslVersion, Level, PASSES, PRESETS, PRUNE_VARYINGS, Pass, Preset, RESHAPING_PASSES,
+    Target,
 };
 pub use shaderlens_read::EntryPoint;
 pub use shaderlens_tgsi::{Chart, ChartLine, LiveRange, PHASES as MACHINE_PHASES};

@@ -4,6 +4,9 @@ use shaderlens_legalise as legalise;
 
 use crate::{Pass, Targets};
 
+/// The passes that give a stage's inputs and outputs other shapes and names, while their bytes and locations stay.
+pub const RESHAPING_PASSES: [&str; 3] = ["split-resource-arrays", "repack-blocks", "flatten-interface"];
+
 /// These run last, once each and in this order, whatever else is chosen.
 pub(crate) const LEGALISING_PASSES: &[Pass] = &[
     Pass::module("remove-unused-declarations", legalise::remove_unused_declarations)

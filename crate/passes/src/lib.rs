@@ -27,6 +27,7 @@ mod workaround;
 
 pub use code::{ALL_CODE, Code, PLAIN_CODE};
 pub use context::Context;
+pub use legalising::RESHAPING_PASSES;
 pub use machine::PRUNE_VARYINGS;
 pub use optimizer::{FREEZE, REMOVE_DEBUG_INFO};
 pub use pass::{Level, Pass};

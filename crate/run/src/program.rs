@@ -5,7 +5,7 @@ use std::time::Duration;
 use shaderlens_base::Span;
 use shaderlens_check::lowered;
 use shaderlens_driver::{
-    Compilation, File, Format, Host, Options, Request, RequestError, Shader, compile_with,
+    Compilation, File, Format, Host, Options, RESHAPING_PASSES, Request, RequestError, Shader, compile_with,
 };
 use shaderlens_interpret::{Error, ErrorKind, Inputs, Job, Role, Settings};
 
@@ -66,8 +66,14 @@ impl Runnable {
         {
             inputs.values.insert(leaf.name.clone(), leaf.values.clone());
         }
-        job(self.output(), |shader| shader.steps.len().saturating_sub(1), &inputs, settings)
+        job(self.output(), last_runnable, &inputs, settings)
     }
+}
+
+/// The last step, or for WGSL, MSL and HLSL the last at which inputs still have the names that they are given by.
+fn last_runnable(shader: &Shader) -> usize {
+    let runnable = shader.steps.iter().take_while(|step| !RESHAPING_PASSES.contains(&step.kind.name()));
+    runnable.count().saturating_sub(1)
 }
 
 /// Runs each stage as it is after the step that `step` chooses.

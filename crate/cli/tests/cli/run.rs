@@ -97,3 +97,10 @@ fn the_precision_example_goes_wrong_on_a_phone_without_its_pass() {
     assert!(distance("--mediump") <= 1);
     assert!(distance("--mediump --skip record-constant-precision") > 50);
 }
+
+#[test]
+fn uniforms_keep_their_names_when_a_block_is_repacked_for_wgsl() {
+    let folder = with_fragment("uniform float a[2];\nvoid main() { color = vec4(a[0], a[1], 0, 1); }");
+    let picture = folder.run("run b.frag --to wgsl --size 1x1 --uniform a=1,0.2").bytes();
+    assert_eq!(pixels(&picture), [[255, 51, 0, 255]]);
+}
