@@ -152,6 +152,11 @@ fn spirv_version(module: &Module) -> (u8, u8) {
 }
 
 fn parse_problem(error: &ParseError) -> Problem {
+    if error.notes().any(|note| note.contains("recursion limit")) {
+        return Problem::new(
+            "expressions, types or statements nest deeper than the 200 levels that naga reads",
+        );
+    }
     let labels = error.labels().filter(|(span, _)| span.is_defined());
     Problem {
         labels: labels

@@ -83,3 +83,9 @@ fn a_panic_is_a_problem_at_its_instruction() {
     assert!(problem.message.starts_with("naga crashed"), "{}", problem.message);
     assert_eq!(problem.word, Some(at as u32 + 2));
 }
+
+#[test]
+fn nesting_past_nagas_limit_is_named() {
+    let text = format!("const deep = {}1{};", "(".repeat(300), ")".repeat(300));
+    assert!(problem(&text, None, &[]).0.contains("nest deeper than the 200 levels"));
+}
