@@ -10,7 +10,7 @@ use shaderlens_judges::foreign::{self, Build};
 use shaderlens_judges::webgpu::{self, Wgsl};
 use shaderlens_judges::{Picture, Scene, Shader, Stage, Suite, Verdict, glslang, spirv_tools, tools, vulkan};
 
-use crate::{compiler, compute, draw, script, threejs};
+use crate::{compiler, compute, draw, limits, script, threejs};
 
 /// The message with which `case` must be refused, if it must.
 fn expected_refusal(case: &Case) -> Option<&'static str> {
@@ -127,6 +127,23 @@ fn own_compute_shaders_give_their_values() {
     give_their_values(Suite::new(own(true)));
 }
 
+/// With `-O` the returns are `break`s to one phi, whose value stays the same until the last of them.
+#[test]
+fn early_returns_give_their_value() {
+    let exits = limits::repeat(200, |n| format!("if (n == {n}) return 1;\n"));
+    let function = format!("int f(int n) {{\n{exits}return n; }}");
+    let case = limits::case("returns", &function, "for (int i = 199; i < 202; i++) r += f(i * x);", 203);
+    give_their_values(Suite::new([case]));
+}
+
+#[test]
+fn too_many_functions_and_constants_are_refused() {
+    let functions = limits::repeat(4100, |n| format!("int f{n}() {{ return {n}; }}\n"));
+    let case = limits::case("functions", &functions, &limits::repeat(4100, |n| format!("r += f{n}();\n")), 0);
+    let refusal = wgsl(&case.shaders, false).map(drop).unwrap_err();
+    assert!(refusal.starts_with("error: 4101 functions times"), "{refusal}");
+}
+
 #[test]
 #[ignore = "a sweep"]
 fn all_drawn_programs_are_green() {
@@ -162,18 +179,34 @@ fn give_their_values(suite: Suite<'_>) {
     });
 }
 
-/// Programs whose pipelines are built and run, but whose pictures are not held to Mesa's.
-const UNLIKE_MESA: &[&str] = &[
-    // A point is one pixel wide in WebGPU.
-    "threejs.points",
-    // Noise and thresholds magnify the differences between the two drivers.
-    "threejs.post-film",
-    "threejs.post-fxaa",
-    "threejs.post-halftone",
-    "threejs.sky-2",
-    // Its seeded sizes lead to fetches outside a texture, for which the two give different values.
-    "threejs.skinned-morphed",
+/// A point is one pixel wide in WebGPU, so this program is built and run, but its picture is not held to Mesa's.
+const UNLIKE_MESA: &str = "threejs.points";
+
+/// Where a program magnifies the little in which the drivers differ, with what both are given there in its place.
+const MAGNIFIERS: &[(&str, &str, &str)] = &[
+    // Hashes that are made of the last bits of a sine.
+    ("threejs.post-film", "fract( sin( sn ) * c )", "sin( sn )"),
+    ("threejs.post-halftone", "fract( sin( dot( seed.xy, vec2( 12.9898, 78.233 ) ) ) * 43758.5453 )", "0.25"),
+    // Thresholds on filtered texels.
+    (
+        "threejs.post-fxaa",
+        "textureLod( tex2D, uv, 0.0 )",
+        "fract( uv.xyyx * 7.3 + uv.yxxy * uv.xxyy * 11.7 )",
+    ),
+    // Clouds that follow the varyings finely, so the vertices must lie where neither driver moves them.
+    (
+        "threejs.sky-2",
+        "gl_Position.z = gl_Position.w;",
+        "gl_Position = vec4( round( position.xy * 16.0 ) / 16.0, 1.0, 1.0 );",
+    ),
 ];
+
+fn without_magnifier(case: &Case) -> Vec<Shader> {
+    let Some(&(_, old, new)) = MAGNIFIERS.iter().find(|row| row.0 == case.name) else {
+        return case.shaders.clone();
+    };
+    case.shaders.iter().map(|shader| Shader::new(shader.stage, shader.text.replace(old, new))).collect()
+}
 
 /// glslang cannot cast 0 to an array, and takes a call in a global's initialiser for recursion. HLSL allows both.
 const BEYOND_GLSLANG: &[&str] = &[
@@ -191,9 +224,10 @@ const BEYOND_GLSLANG: &[&str] = &[
 /// SwiftShader places edges and filters textures more coarsely than Mesa, so the pictures are compared loosely.
 fn threejs_draws_as_source(suite: Suite<'_>) {
     suite.run(|case| {
-        let (modules, turned) = (compiler::spirv(&case.shaders)?, in_webgpu_clip_space(&case.shaders));
+        let tamed = without_magnifier(case);
+        let (modules, turned) = (compiler::spirv(&tamed)?, in_webgpu_clip_space(&tamed));
         let (scene, name) = (threejs::scene(case, 1), case.name.as_str());
-        let source = shaderlens_judges::gl::draw(&case.shaders, &scene)?;
+        let source = shaderlens_judges::gl::draw(&tamed, &scene)?;
         if !BEYOND_GLSLANG.contains(&name) {
             hlsl_modules(&case.shaders, false)?;
         }
@@ -203,9 +237,11 @@ fn threejs_draws_as_source(suite: Suite<'_>) {
             }
             let picture = webgpu::draw(&wgsl(&turned, optimize)?, &modules, &scene)?;
             let verdict = picture.matches(&source, 0.02, source.pixels.len() / 32);
-            verdict.or_else(|message| {
-                if UNLIKE_MESA.contains(&name) { Ok(()) } else { Err(format!("{name}: {message}")) }
-            })
+            verdict.or_else(
+                |message| {
+                    if name == UNLIKE_MESA { Ok(()) } else { Err(format!("{name}: {message}")) }
+                },
+            )
         })
     });
 }

@@ -209,6 +209,32 @@ fn generated(seed: u64) -> (Case, Scene, f32) {
     (Case::new(format!("seed {seed}."), shaders), scene, program.tolerance as f32)
 }
 
+/// Mesa 22.3's llvmpipe gets these wrong, though only where neighbouring pixels leave a loop after different numbers of
+/// trips: what the loop computed for a pixel that has left is overwritten by the trips of the others. The driver's own
+/// optimiser takes away any copy that would prevent that.
+const MISDRAWN_TOGETHER: [&str; 3] = ["seed 130.", "seed 270.", "seed 415."];
+
+/// Draws a fragment shader whose only input is its position once for each pixel, with all pixels given that position.
+fn pixel_by_pixel(compilation: &Compilation, scene: &Scene) -> Verdict<Picture> {
+    let shader = &compilation.shaders[0];
+    let text = shader.text().ok_or("there is no TGSI")?;
+    let bindings = serde_json::to_value(shader.tgsi_bindings()).map_err(|error| error.to_string())?;
+    let is_heading =
+        |line: &&str| ["FRAG", "PROPERTY", "DCL", "IMM"].iter().any(|word| line.starts_with(word));
+    let (heading, code): (Vec<_>, Vec<_>) = text.lines().partition(is_heading);
+    let position = format!("IMM[{}]", heading.iter().filter(|line| line.starts_with("IMM")).count());
+    let (heading, code) = (heading.join("\n"), code.join("\n").replace("IN[0]", &position));
+    let pixel = |index: u32| {
+        let (x, y) = (index % scene.width, index / scene.width);
+        let text = format!("{heading}\n{position} FLT32 {{{x}.5, {y}.5, 0.5, 1.0}}\n{code}\n");
+        Ok(virgl::draw(&[(&text, bindings.clone())], scene)?.pixels[index as usize])
+    };
+    Ok(Picture {
+        width: scene.width,
+        pixels: (0..scene.width * scene.height).map(pixel).collect::<Verdict<_>>()?,
+    })
+}
+
 fn generated_programs_draw_as_source(seeds: Range<u64>) {
     let all: Vec<_> = seeds.map(generated).collect();
     Suite::new(all.iter().map(|program| program.0.clone())).run(|case| {
@@ -216,7 +242,8 @@ fn generated_programs_draw_as_source(seeds: Range<u64>) {
             all.iter().enumerate().find(|(_, it)| it.0.name == case.name).expect("a case");
         let expected = crate::interpreter::picture(case, crate::interpreter::Form::Source, scene)?;
         let way = if position / 4 % 2 == 0 { plain } else { optimizing };
-        picture(&case.shaders, way(), scene)?.matches(&expected, *tolerance, 0)
+        let draw = if MISDRAWN_TOGETHER.contains(&case.name.as_str()) { pixel_by_pixel } else { picture_of };
+        draw(&compiler::build(&case.shaders, way())?, scene)?.matches(&expected, *tolerance, 0)
     });
 }
 
