@@ -136,12 +136,18 @@ fn early_returns_give_their_value() {
     give_their_values(Suite::new([case]));
 }
 
+/// naga's memory grows with the product of the functions and the constants.
 #[test]
-fn too_many_functions_and_constants_are_refused() {
-    let functions = limits::repeat(4100, |n| format!("int f{n}() {{ return {n}; }}\n"));
-    let case = limits::case("functions", &functions, &limits::repeat(4100, |n| format!("r += f{n}();\n")), 0);
-    let refusal = wgsl(&case.shaders, false).map(drop).unwrap_err();
-    assert!(refusal.starts_with("error: 4101 functions times"), "{refusal}");
+#[ignore = "a sweep"]
+fn thousands_of_functions_are_inlined_or_refused() {
+    let compile = |calls: usize| {
+        let functions =
+            limits::repeat(6000, |n| format!("int f{n}(int a) {{ return {n}{}; }}\n", " ^ a".repeat(10)));
+        let body = limits::repeat(6000, |n| format!("r += f{n}(x);\n").repeat(calls));
+        wgsl(&limits::case("functions", &functions, &body, 0).shaders, false)
+    };
+    assert!(!compile(1).unwrap()[0].text.contains("fn f1"));
+    assert!(compile(2).unwrap_err().contains("functions times constants"));
 }
 
 #[test]

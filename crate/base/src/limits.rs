@@ -139,7 +139,7 @@ pub const SPIRV_DECLARATIONS: usize = 1024;
 /// Locations of the inputs, or of the outputs, of a stage in WGSL, MSL or HLSL.
 pub const FOREIGN_LOCATIONS: usize = 256;
 
-/// Functions times constants and globals in those languages, since naga copies each into each function.
+/// Functions that cannot be inlined, times constants and globals, in those languages. naga copies each into each.
 pub const FOREIGN_COPIES: usize = 1 << 24;
 
 /// Elements of an array of resources that an index can choose among at run time in those languages.

@@ -1,8 +1,11 @@
-//! Removes debug information and whatever the entry point does not use.
+//! Removes debug information and whatever the entry point does not use. A module with thousands of functions also
+//! has those inlined that can be.
 
 use shaderlens_base::{Span, limits};
-use shaderlens_ir::{Id, Operand, Origin, Section};
-use shaderlens_opt::{Editor, Inspect, Query, change, remove_uncalled_functions};
+use shaderlens_ir::{Id, Module, Operand, Origin, Section};
+use shaderlens_opt::{
+    Editor, Inspect, Query, change, inline_functions, merge_returns, remove_uncalled_functions,
+};
 use spirv::ExecutionModel::{Fragment, GLCompute, Vertex};
 use spirv::Op;
 
@@ -21,6 +24,12 @@ pub fn remove_unused_declarations(editor: &mut Editor<'_>) {
     }
     remove_debug_information(editor);
     remove_uncalled_functions(editor);
+    // Well below the limit, the copies already take hundreds of megabytes.
+    if copies(editor) > limits::FOREIGN_COPIES / 4 {
+        merge_returns(editor);
+        inline_functions(editor);
+        editor.update_all_uses();
+    }
     for id in editor.code() {
         match (editor[id].op, editor.argument(id, 0), editor.argument(id, 1)) {
             (Op::CopyObject, Some(value), _)
@@ -49,21 +58,19 @@ pub fn remove_unused_declarations(editor: &mut Editor<'_>) {
     if !others.is_empty() {
         change!(editor, Section::Globals.id(), "removed unused types and constants ({})", others.len());
     }
-    check_size(editor);
+    if copies(editor) > limits::FOREIGN_COPIES {
+        let (span, most) = (main.map_or(Span::NONE, |main| editor[main].span), limits::FOREIGN_COPIES);
+        editor.diagnostics.error(
+            span,
+            format!("in this language, functions times constants and globals can be at most {most}"),
+        );
+    }
 }
 
 /// naga copies every constant and global into every function.
-fn check_size(editor: &mut Editor<'_>) {
-    let globals = editor.section(Section::Globals).filter(|&id| !editor[id].op.is_type()).count();
-    let functions = editor.section(Section::Functions).count();
-    if functions.saturating_mul(globals) > limits::FOREIGN_COPIES {
-        let span = editor.entry_functions().next().map_or(Span::NONE, |main| editor[main].span);
-        let message = format!(
-            "{functions} functions times {globals} constants and globals is more than this language's limit of {}",
-            limits::FOREIGN_COPIES
-        );
-        editor.diagnostics.error(span, message).note("`-O` inlines most functions");
-    }
+fn copies(module: &Module) -> usize {
+    let globals = module.section(Section::Globals).filter(|&id| !module[id].op.is_type()).count();
+    module.section(Section::Functions).count().saturating_mul(globals)
 }
 
 fn remove_debug_information(editor: &mut Editor<'_>) {
