@@ -8,6 +8,7 @@ use shaderlens_base::{Arena, Dialect, Extension, Id as _, Language, Requirement,
 use shaderlens_builtins as builtins;
 use shaderlens_ir::{Id, Marks, Module};
 use shaderlens_types::{Precision, Storage, Type};
+use smallvec::SmallVec;
 
 use crate::analysis::Analysis;
 use crate::body::{Body, Effects, PendingId, Slot};
@@ -59,7 +60,7 @@ pub(crate) struct Lifter<'a> {
     /// The new top-level statements of each kind.
     pub extensions: Vec<Extension>,
     pub declarations: Vec<StmtId>,
-    pub functions: Vec<StmtId>,
+    pub functions: SmallVec<[StmtId; 4]>,
     /// The global variables that `main` must start by setting, each with its value.
     pub starts: Vec<(Id, Id)>,
 }
@@ -103,7 +104,7 @@ impl<'a> Lifter<'a> {
             best_precision: has_precision.then(|| ast.best_precision()),
             extensions: Vec::new(),
             declarations: Vec::with_capacity(24),
-            functions: Vec::new(),
+            functions: SmallVec::new(),
             starts: Vec::new(),
             ast,
         }

@@ -146,6 +146,10 @@ fn arrange(steps: &mut Vec<Step>, target: Target, selection: &Selection<'_>) -> 
     {
         steps.retain(|step| !is_on_tree(step));
     }
+    // A module is lifted to Vulkan's GLSL, so there is nothing to translate.
+    if selection.starts_as_ir && Targets::VULKAN_GLSL.includes(target) && selection.pipeline.is_none() {
+        steps.retain(|step| !Targets::TRANSLATED.contains(step.pass.targets));
+    }
     let is_lifted = Targets::GLSL.union(Targets::TREE).includes(target)
         && (selection.starts_as_ir || selection.has_recipe || !steps.iter().all(is_on_tree));
     // What is lifted can hold copies of whole arrays, which the source's own version may lack.

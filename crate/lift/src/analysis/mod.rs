@@ -11,6 +11,7 @@ use std::ops::Range;
 use shaderlens_base::{Arena, Id as _};
 use shaderlens_ir::{BlockId, Flow, Id, Marks, Module, Operation, Section};
 use shaderlens_opt::{Inspect, callees_first};
+use smallvec::SmallVec;
 use spirv::{GlslStd450Op, Op};
 
 pub(crate) use self::coalesce::{Class, ClassId};
@@ -43,7 +44,7 @@ pub(crate) struct Analysis<'a> {
     pub module: &'a Module,
     pub flow: Flow,
     /// The functions that run, each after all that it calls, with the numbers of its blocks.
-    pub functions: Vec<(Id, Range<usize>)>,
+    pub functions: SmallVec<[(Id, Range<usize>); 4]>,
     pub facts: Arena<Id, Facts>,
     pub usage: Arena<Id, Usage>,
     pub classes: Arena<ClassId, Class>,
@@ -63,7 +64,7 @@ impl<'a> Analysis<'a> {
         let flow = Flow::new(module);
         let mut analysis = Self {
             module,
-            functions: Vec::new(),
+            functions: SmallVec::new(),
             facts: Arena::filled(Facts::default(), module.bound()),
             usage: Arena::filled(Usage::default(), module.bound()),
             classes: Arena::default(),
@@ -143,10 +144,13 @@ impl<'a> Analysis<'a> {
 
     fn count_uses(&mut self) {
         let module = self.module;
-        let is_root = |&id: &Id| !is_pure(module, id) && !self.facts[id].is_absorbed;
         let mut pending = Vec::with_capacity(self.code.len());
-        pending.extend(self.code.iter().copied().filter(is_root));
-        pending.iter().for_each(|&id| self.facts[id].is_live = true);
+        for &id in &self.code {
+            if !is_pure(module, id) && !self.facts[id].is_absorbed {
+                self.facts[id].is_live = true;
+                pending.push(id);
+            }
+        }
         let mut inputs = Vec::with_capacity(16);
         while let Some(id) = pending.pop() {
             module[id].ty.into_iter().for_each(|ty| self.facts[ty].is_live = true);

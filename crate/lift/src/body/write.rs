@@ -2,11 +2,14 @@
 
 use shaderlens_ast::{self as ast, Condition, ExprId, LoopKind, StmtId, StmtKind, VariableId};
 use shaderlens_base::Span;
+use smallvec::SmallVec;
 
 use super::Node;
 use super::declare::{Declaration, Form};
 use super::node::{If, Jump, Loop, Switch};
 use crate::lifter::Lifter;
+
+type Statements = SmallVec<[StmtId; 8]>;
 
 /// How far the walk is. It numbers the nodes as `declare` does.
 struct Cursor<'d> {
@@ -22,13 +25,13 @@ impl Lifter<'_> {
     }
 
     fn write_block(&mut self, nodes: &[Node], span: Span, cursor: &mut Cursor) -> StmtId {
-        let (scope, mut stmts) = (self.names.enter(), Vec::with_capacity(nodes.len()));
+        let (scope, mut stmts) = (self.names.enter(), Statements::with_capacity(nodes.len()));
         self.write_all(nodes, &mut stmts, cursor);
         self.names.leave(scope);
         self.ast.build(span).block(&stmts)
     }
 
-    fn write_all(&mut self, nodes: &[Node], stmts: &mut Vec<StmtId>, cursor: &mut Cursor) {
+    fn write_all(&mut self, nodes: &[Node], stmts: &mut Statements, cursor: &mut Cursor) {
         // What the next loop declares in its header.
         let mut start = None;
         for (position, node) in nodes.iter().enumerate() {
@@ -123,7 +126,7 @@ impl Lifter<'_> {
     }
 
     fn write_switch(&mut self, switch: &Switch, cursor: &mut Cursor) -> StmtKind {
-        let (scope, mut stmts) = (self.names.enter(), Vec::new());
+        let (scope, mut stmts) = (self.names.enter(), Statements::new());
         for case in &switch.cases {
             stmts.extend(
                 case.labels.iter().map(|&label| self.ast.build(switch.span).stmt(StmtKind::Label(label))),

@@ -71,7 +71,7 @@ impl Lifter<'_> {
         });
         self.redeclare_builtins(&mut items);
         items.append(&mut self.declarations);
-        items.append(&mut self.functions);
+        items.extend_from_slice(&self.functions);
         self.ast.items = items;
     }
 }

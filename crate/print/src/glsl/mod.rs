@@ -88,7 +88,9 @@ impl<'a> Printer<'a> {
 
 fn requalified(ast: &Ast) -> Arena<VariableId, Flags> {
     let mut all = Arena::filled(Flags::empty(), ast.variables.len());
-    for &item in &ast.items {
+    // A scan finds that there are none far sooner than a walk.
+    let has_any = ast.stmts.as_slice().iter().any(|stmt| matches!(stmt.kind, StmtKind::Requalify(..)));
+    for &item in ast.items.iter().filter(|_| has_any) {
         ast.walk_stmt(item, &mut |stmt| {
             if let StmtKind::Requalify(flags, variables) = ast[stmt].kind {
                 ast[variables].iter().for_each(|&variable| all[variable] |= flags);

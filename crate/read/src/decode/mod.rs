@@ -7,12 +7,12 @@ mod operands;
 mod scan;
 mod wrap;
 
-use shaderlens_base::Arena;
+use shaderlens_base::{Arena, Id as _};
 use shaderlens_ir::{Id, Module, Operand, Origin, Text, Version};
 use spirv::Op;
 
 use self::layout::Layout;
-use self::scan::{Numbers, Site};
+use self::scan::Numbers;
 pub use self::wrap::Spellings;
 use crate::Error;
 use crate::assemble::Assembly;
@@ -88,7 +88,13 @@ pub fn decode(words: &[u32], assembly: Option<&Assembly<'_>>) -> Result<Decoded,
         current: Current { operands: Vec::with_capacity(16), ..Current::default() },
         last_set: None,
     };
-    decoder.scan()?.into_iter().try_for_each(|site| decoder.instruction(site))?;
+    let (mut start, mut next) = (HEADER_WORDS, decoder.out.starts.next_id());
+    decoder.scan()?;
+    while start < words.len() {
+        let has_id = decoder.out.starts.get(next) == Some(&(start as u32));
+        decoder.instruction(start, has_id.then_some(next))?;
+        (start, next) = (decoder.current.end, Id::from_index(next.index() + usize::from(has_id)));
+    }
     Ok(decoder.out)
 }
 
@@ -110,17 +116,16 @@ fn version(words: &[u32]) -> Result<Version, Error> {
 
 impl Decoder<'_> {
     #[inline]
-    fn instruction(&mut self, site: Site) -> Result<(), Error> {
-        let start = site.start as usize;
+    fn instruction(&mut self, start: usize, id: Option<Id>) -> Result<(), Error> {
         let (length, opcode) = (self.words[start] as usize >> 16, self.words[start] & 0xffff);
         let current = &mut self.current;
         (current.start, current.next, current.end) = (start, start + 1, start + length);
         (current.ty, current.result) = (None, 0);
         current.operands.clear();
-        self.read_operands(opcode, site.id)?;
+        self.read_operands(opcode, id)?;
         let op = self.modelled_op(opcode)?;
         self.enter_part(op)?;
-        let Some(id) = site.id else {
+        let Some(id) = id else {
             return if op == Op::FunctionEnd { self.end_function() } else { self.annotate(op) };
         };
         self.out.module.define(id, op, self.current.ty, &self.current.operands);

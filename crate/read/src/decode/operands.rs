@@ -6,7 +6,7 @@ use spirv::Op;
 
 use super::Decoder;
 use crate::Error;
-use crate::grammar::{self, Family, Kind, Operands, Set};
+use crate::grammar::{self, Count, Family, Kind, Operands, Set, Slot};
 
 impl Operands for Decoder<'_> {
     type Fault = Error;
@@ -35,11 +35,35 @@ impl Decoder<'_> {
     #[inline]
     pub(super) fn read_operands(&mut self, opcode: u32, id: Option<Id>) -> Result<(), Error> {
         match (grammar::instruction(opcode), id) {
-            (Some(syntax), _) => self.fill(syntax.slots)?,
+            (Some(syntax), _) => match self.plain_operands(syntax.slots) {
+                [] => {}
+                rest => self.fill(rest)?,
+            },
             (None, Some(id)) if self.is_newer => self.unknown_instruction(id),
             _ => return Err(Error::at_word(self.current.start, format!("there is no opcode {opcode}"))),
         }
         if self.is_at_end() { Ok(()) } else { Err(self.fault(self.current.next, "has too many operands")) }
+    }
+
+    /// Fills the leading `slots` that take one id or number each, which are all of most instructions. Returns the
+    /// others, from the first at which anything is amiss.
+    #[inline]
+    fn plain_operands(&mut self, slots: &'static [Slot]) -> &'static [Slot] {
+        let (current, mut filled) = (&mut self.current, 0);
+        for (slot, &word) in slots.iter().zip(&self.words[current.next..current.end]) {
+            let id = || self.numbers.get(word);
+            match slot.kind {
+                _ if slot.count != Count::One => break,
+                Kind::Id if let Some(id) = id() => current.operands.push(id.into()),
+                Kind::ResultType if let Some(ty) = id() => current.ty = Some(ty),
+                Kind::Result => current.result = word,
+                Kind::Integer => current.operands.push(Operand::Literal(word)),
+                _ => break,
+            }
+            filled += 1;
+        }
+        current.next += filled;
+        &slots[filled..]
     }
 
     #[inline]
@@ -167,13 +191,12 @@ impl Decoder<'_> {
             family.operand(word).or_else(|| self.out.spellings.named(&mut self.out.module, family, word));
         let Some(operand) = operand else { return self.unknown_name(family, word) };
         self.push(operand);
-        if word == 0 && family.is_mask() {
-            return Ok(());
+        let slots = |part| family.member(part).map(|member| member.slots).filter(|slots| !slots.is_empty());
+        match family.is_mask() {
+            false => slots(word).map_or(Ok(()), |slots| self.fill(slots)),
+            true if word == 0 => Ok(()),
+            true => family.parts(word).filter_map(slots).try_for_each(|slots| self.fill(slots)),
         }
-        family
-            .parts(word)
-            .filter_map(|part| family.member(part))
-            .try_for_each(|member| self.fill(member.slots))
     }
 
     /// Any language may be new. Anything else is new only under a new capability, and otherwise a fault.

@@ -9,13 +9,6 @@ use super::{Decoder, HEADER_WORDS, describe};
 use crate::Error;
 use crate::grammar::{self, Family, Member};
 
-/// Where an instruction starts, and its id unless it is an annotation or `OpFunctionEnd`.
-#[derive(Clone, Copy)]
-pub struct Site {
-    pub start: u32,
-    pub id: Option<Id>,
-}
-
 /// The id for each number in the module. The header's bound can be huge, so it is not the size of anything.
 pub struct Numbers {
     pub bound: u32,
@@ -65,8 +58,8 @@ pub fn is_annotation(op: Op) -> bool {
 }
 
 impl Decoder<'_> {
-    pub(super) fn scan(&mut self) -> Result<Vec<Site>, Error> {
-        let mut sites = Vec::with_capacity(self.words.len() / 3);
+    /// Every instruction gets an id but the annotations and `OpFunctionEnd`.
+    pub(super) fn scan(&mut self) -> Result<(), Error> {
         let (mut start, mut owed) = (HEADER_WORDS, None);
         let (mut has_new_capability, mut has_extension) = (false, false);
         while start < self.words.len() {
@@ -92,11 +85,10 @@ impl Decoder<'_> {
             {
                 self.number(start, number, id)?;
             }
-            sites.push(Site { start: start as u32, id });
             start += 1 + operands.len();
         }
         self.is_newer = has_new_capability && has_extension;
-        owed.map_or(Ok(sites), |place| Err(Error::at_word(start, format!("the module is cut off {place}"))))
+        owed.map_or(Ok(()), |place| Err(Error::at_word(start, format!("the module is cut off {place}"))))
     }
 
     #[inline]

@@ -30,7 +30,11 @@ impl Validator<'_> {
     /// Checks `id`, which is in `function` or else global.
     pub(super) fn instruction(&mut self, id: Id, function: Option<Id>) {
         let module = self.module;
-        self.has_calls |= module[id].op == Op::FunctionCall;
+        match module[id].op {
+            // Decoding has seen to all that these can get wrong.
+            Op::Constant | Op::Return => return,
+            op => self.has_calls |= op == Op::FunctionCall,
+        }
         if let Err(fault) = self.uses(id, function) {
             return self.report(id, Err(fault));
         }
