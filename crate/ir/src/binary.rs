@@ -58,7 +58,12 @@ impl Writer<'_> {
         let words =
             if instruction.op == Op::ModuleProcessed { &mut self.decorations } else { &mut self.words };
         self.encoder.write(words, instruction.op, instruction.ty, result, module.operands(id));
-        module.for_each_annotation(id, |annotation| self.annotation(id, annotation));
+        if instruction.name.is_some()
+            || instruction.last_annotation.is_some()
+            || !instruction.marks.is_empty()
+        {
+            module.for_each_annotation(id, |annotation| self.annotation(id, annotation));
+        }
         if instruction.first.is_some() {
             self.children(id);
         }

@@ -9,6 +9,7 @@ use std::fmt;
 use shaderlens_base::Id as _;
 use spirv::Op;
 
+use crate::spelling::Spelt;
 use crate::{Id, Module, Operand, Operation, Section, Text};
 
 /// Where an instruction stood in the module that was read. It is the default for all others.
@@ -117,7 +118,7 @@ impl Module {
         fmt::from_fn(move |f| match self.operands(id).first() {
             Some(&Operand::Opcode(_, Some(name))) => write!(f, "Op{}", self.spelling(name)),
             Some(&Operand::Opcode(opcode, None)) => write!(f, "opcode {opcode}"),
-            _ => write!(f, "Op{:?}", self[id].op),
+            _ => f.write_str("Op").and_then(|()| f.write_str(Op::NAMES.of(self[id].op as u32))),
         })
     }
 

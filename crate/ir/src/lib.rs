@@ -23,6 +23,7 @@ mod module;
 mod operand;
 mod order;
 mod phi;
+mod spelling;
 mod text;
 mod verify;
 

@@ -1,9 +1,8 @@
 //! Operands. Each knows its own kind, so nothing that reads a module needs SPIR-V's grammar.
 
-use std::fmt;
-
 use shaderlens_base::id;
 
+use crate::spelling::Spelt;
 use crate::{Id, Spelling};
 
 id! {
@@ -48,9 +47,9 @@ macro_rules! operands {
             }
 
             /// The name of an enumerant.
-            pub(crate) fn enumerant(&self) -> Option<&dyn fmt::Debug> {
+            pub(crate) fn enumerant(self) -> Option<&'static str> {
                 match self {
-                    $(Self::$name(value) => Some(value),)*
+                    $(Self::$name(value) => Some(spirv::$name::NAMES.of(value as u32)),)*
                     _ => None,
                 }
             }

@@ -10,6 +10,7 @@ use spirv::Op;
 
 use self::names::Names;
 use crate::foreign::Lines;
+use crate::spelling::Spelt;
 use crate::{Id, Module, Operand, Section};
 
 /// The column at which opcodes start, unless a long result name is in the way.
@@ -106,7 +107,7 @@ impl Writer<'_> {
         for id in Section::ALL.into_iter().flat_map(|section| module.descendants(section.id())) {
             module.for_each_annotation(id, |annotation| {
                 if annotation.is_name() == names {
-                    let start = self.begin(None, &format_args!("Op{:?}", annotation.op));
+                    let start = self.begin(None, &format_args!("Op{}", Op::NAMES.of(annotation.op as u32)));
                     self.operands(&[id.into()], None);
                     self.operands(annotation.operands, None);
                     self.end(start, module[id].span);
@@ -198,10 +199,7 @@ fn write_word(text: &mut String, operand: Operand) {
     if let Operand::Literal(word) = operand {
         let _ = write!(text, "{word}");
     } else if let Some(enumerant) = operand.enumerant() {
-        let _ = write!(text, "{enumerant:?}");
-        if let Operand::Dim(_) = operand {
-            text.drain(start..start + "Dim".len());
-        }
+        text.push_str(enumerant);
     } else if operand.word() == Some(0) {
         text.push_str("None");
     } else {

@@ -130,8 +130,8 @@ impl Names {
                 write!(name, "arr_{}_{}", self.get(element), value(length))
             }
             (Op::TypeRuntimeArray, &[Operand::Id(element)]) => write!(name, "arr_{}", self.get(element)),
-            (Op::TypePointer, &[Operand::StorageClass(class), Operand::Id(pointee)]) => {
-                write!(name, "ptr_{class:?}_{}", self.get(pointee))
+            (Op::TypePointer, &[class, Operand::Id(pointee)]) => {
+                write!(name, "ptr_{}_{}", class.enumerant().unwrap_or(""), self.get(pointee))
             }
             (Op::TypeImage, &[Operand::Id(texel), dimension, ..]) => {
                 name.push_str("image");
