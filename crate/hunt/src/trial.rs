@@ -4,9 +4,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use shaderlens_ast::Ast;
 use shaderlens_base::{Diagnostics, Severity};
-use shaderlens_check::{Baseline, Difference};
+use shaderlens_check::Baseline;
 use shaderlens_driver::{
-    Compilation, File, Format, Host, Options, Phase, Request, Shader, SourceLanguage, compile, compile_with,
+    Compilation, File, Format, Host, Options, Phase, RESHAPING_PASSES, Request, Shader, SourceLanguage, Step,
+    compile, compile_with,
 };
 use shaderlens_ir::Module;
 use shaderlens_reduce::Reference;
@@ -53,7 +54,15 @@ impl Trouble {
 /// A trial that awaits the opponent's answer.
 pub(crate) struct Pending {
     request: Request,
-    baseline: Baseline,
+    /// What the opponent's output must compute, if that can be given the inputs.
+    baseline: Option<Baseline>,
+}
+
+/// What the opponent is given.
+struct Output {
+    /// The name and the contents of each stage.
+    files: Vec<(String, Vec<u8>)>,
+    takes_the_inputs: bool,
 }
 
 fn ours(symptom: Symptom, message: impl ToString) -> Trouble {
@@ -117,23 +126,27 @@ pub(crate) fn begin(
     let output = match request.options.format {
         Some(format) => own_output(request, &compilation, format, &baseline)
             .map_err(|trouble| blamed(trouble, request, &baseline))?,
-        None => request.files.iter().map(|file| (file.name.clone(), file.contents().to_vec())).collect(),
+        None => {
+            let files = request.files.iter().map(|file| (file.name.clone(), file.contents().to_vec()));
+            Output { files: files.collect(), takes_the_inputs: true }
+        }
     };
     let question = match opponent {
         Opponent::Passes => return Ok(None),
-        Opponent::Compiler => Question::Compile(output),
+        Opponent::Compiler => Question::Compile(output.files),
         Opponent::Gpu => Question::Draw(Box::new(case.link(request))),
     };
+    let baseline = output.takes_the_inputs.then_some(baseline);
     Ok(Some((Pending { request: request.clone(), baseline }, question)))
 }
 
-/// The names and contents of our output, once it is seen to be valid and to compute what it should.
+/// Our output, once it is seen to be valid and to compute what it should.
 fn own_output(
     request: &Request,
     compilation: &Compilation,
     format: Format,
     baseline: &Baseline,
-) -> Result<Vec<(String, Vec<u8>)>, Trouble> {
+) -> Result<Output, Trouble> {
     if let Some(message) = first_error(compilation) {
         let takes_all =
             matches!(format, Format::Spirv | Format::SpirvAsm) && request.options.vulkan.is_none();
@@ -147,29 +160,29 @@ fn own_output(
             if format == Format::Glsl { String::new() } else { format!(".{}", format.extension()) };
         (format!("generated.{}{extension}", shader.language.stage), shader.output().unwrap_or_default())
     };
-    let output: Vec<_> = compilation.shaders.iter().map(file).collect();
-    let difference = match format {
-        Format::Spirv | Format::SpirvAsm | Format::Glsl => {
-            let modules = read_back(&output).map_err(|message| ours(Symptom::InvalidOutput, message))?;
-            baseline.difference(modules).map_err(|error| Trouble::Skip(error.message))?
-        }
-        _ => difference_on_the_way(request, compilation, baseline),
+    let files: Vec<_> = compilation.shaders.iter().map(file).collect();
+    let is_read_back = matches!(format, Format::Spirv | Format::SpirvAsm | Format::Glsl);
+    let modules = match is_read_back {
+        true => read_back(&files).map_err(|message| ours(Symptom::InvalidOutput, message))?,
+        // Nothing here runs the other languages, but the passes on the way to them can be checked.
+        false => compilation.shaders.iter().filter_map(|shader| shader.module().cloned()).collect(),
     };
-    difference.map_or(Ok(output), |difference| Err(ours(Symptom::WrongResult, difference)))
+    let difference = baseline.difference(modules);
+    if !is_read_back && !matches!(difference, Ok(None)) && is_only_reshaped(request, baseline) {
+        return Ok(Output { files, takes_the_inputs: false });
+    }
+    match difference.map_err(|error| Trouble::Skip(error.message))? {
+        Some(difference) => Err(ours(Symptom::WrongResult, difference)),
+        None => Ok(Output { files, takes_the_inputs: true }),
+    }
 }
 
-/// Nothing here runs the other languages, but the passes on the way to them can be checked. Once a block is repacked
-/// the inputs no longer fit it, which leaves the steps before that.
-fn difference_on_the_way(
-    request: &Request,
-    compilation: &Compilation,
-    baseline: &Baseline,
-) -> Option<Difference> {
-    let modules = compilation.shaders.iter().filter_map(|shader| shader.module().cloned()).collect();
-    baseline.difference(modules).unwrap_or_else(|_| {
-        let traced = compile_with(request, Host::untimed()).ok()?;
-        baseline.first_difference(&traced).map(|(.., difference)| difference)
-    })
+/// Whether a pass gives the inputs another shape, which their values no longer fit, and all before it is right.
+fn is_only_reshaped(request: &Request, baseline: &Baseline) -> bool {
+    let Ok(traced) = compile_with(request, Host::untimed()) else { return false };
+    let reshapes = |step: &Step| step.changed && RESHAPING_PASSES.contains(&step.kind.name());
+    let first = traced.shaders.iter().filter_map(|shader| shader.steps.iter().position(reshapes)).min();
+    first.is_some_and(|first| baseline.first_difference(&traced).is_none_or(|(_, step, _)| step >= first))
 }
 
 /// Validates the output of any compiler, whose language its contents tell.
@@ -232,8 +245,13 @@ impl Pending {
                 let output: Vec<_> = files.iter().map(|(name, _)| name.clone()).zip(products).collect();
                 let modules =
                     read_back(&output).map_err(|message| theirs(Symptom::InvalidOutput, message))?;
-                let difference =
-                    self.baseline.difference(modules).map_err(|error| Trouble::Skip(error.message))?;
+                let reshaped =
+                    || Trouble::Skip("the output is valid, but its inputs have another shape".into());
+                let difference = self
+                    .baseline
+                    .ok_or_else(reshaped)?
+                    .difference(modules)
+                    .map_err(|error| Trouble::Skip(error.message))?;
                 difference.map(|difference| difference.to_string())
             }
             (Question::Draw(_), Answer::Drawn(picture)) => {

@@ -52,6 +52,8 @@ fn a_campaign_that_finds_nothing_leaves_nothing() {
 fn programs_whose_blocks_are_repacked_are_not_skipped() {
     let line = "fuzz --seeds 0..6 --to wgsl --kind fragment --size 4 --features uniforms,arrays,matrices";
     assert!(Folder::new().run(line).text().starts_with("6 programs: 6 agreed"));
+    // The halves of this one's `mat2` become two vectors, which are the right shape for other values.
+    assert!(Folder::new().run("fuzz --seeds 48..49 --to hlsl").text().starts_with("1 programs: 1 agreed"));
 }
 
 #[test]
