@@ -1,5 +1,7 @@
 //! Random choices that are the same on every machine.
 
+use shaderlens_base::split_mix;
+
 /// SplitMix64. No draw depends on the width of `usize`.
 #[derive(Clone, Debug)]
 pub struct Random(u64);
@@ -12,10 +14,7 @@ impl Random {
 
     /// 64 random bits.
     pub fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
+        split_mix(&mut self.0)
     }
 
     /// A number below `limit`, or zero if that is zero.

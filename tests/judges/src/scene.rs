@@ -1,6 +1,8 @@
 //! What a program is fed. Every value follows from a name alone, so any translation of a program, on any driver,
 //! gets the same inputs wherever it keeps them.
 
+use shaderlens_base::split_mix;
+
 use crate::{Field, Kind, Shape};
 
 /// The attributes that get the mesh's positions.
@@ -137,7 +139,7 @@ impl Scene {
 
     fn random(&self, name: &str, index: u64) -> Option<Random> {
         let Fill::Seeded(seed) = self.fill else { return None };
-        let absorb = |state: u64, part: u64| Random(state ^ part).next();
+        let absorb = |state: u64, part: u64| split_mix(&mut (state ^ part));
         Some(Random(name.bytes().map(u64::from).chain([index]).fold(seed, absorb)))
     }
 }
@@ -146,15 +148,8 @@ impl Scene {
 struct Random(u64);
 
 impl Random {
-    fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
-    }
-
     fn fraction(&mut self) -> f64 {
-        (self.next() >> 40) as f64 / (1 << 24) as f64
+        (split_mix(&mut self.0) >> 40) as f64 / (1 << 24) as f64
     }
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use shaderlens_generate::Random;
+use shaderlens_base::split_mix;
 use shaderlens_hunt::{Campaign, Finding, Report};
 
 use super::Fuzz;
@@ -31,7 +31,7 @@ pub struct Store {
 }
 
 fn tag(text: &str) -> String {
-    format!("{:06x}", text.bytes().fold(0, |hash, byte| Random::new(hash ^ u64::from(byte)).bits()) >> 40)
+    format!("{:06x}", text.bytes().fold(0, |hash, byte| split_mix(&mut (hash ^ u64::from(byte)))) >> 40)
 }
 
 impl Store {
