@@ -4,10 +4,9 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
-import { deflateSync } from "node:zlib";
 import { site, visit } from "./support/harness";
 import { Playground } from "./support/Playground";
-import { fragment } from "./support/shaders";
+import { fragment, linkEnding } from "./support/shaders";
 import { COMMAND, ROOT } from "./support/site";
 
 const SHADER = fragment("color = vec4(x);");
@@ -17,9 +16,8 @@ function shaderlens(...parameters: string[]): string {
   return execFileSync(COMMAND, parameters, { cwd: path.join(ROOT, "public/examples"), encoding: "utf8" });
 }
 
-/** A link as another release, or anyone at all, might write it. */
 function linkTo(state: object): string {
-  return `${site.url}#1.${deflateSync(JSON.stringify(state)).toString("base64url")}`;
+  return site.url + linkEnding(state);
 }
 
 describe("a link", () => {

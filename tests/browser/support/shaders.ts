@@ -2,6 +2,7 @@
 
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { deflateSync } from "node:zlib";
 import type { TextFile } from "./Playground";
 import { ROOT } from "./site";
 
@@ -22,6 +23,11 @@ export function threejsPrograms(): string[] {
 export function fragment(body: string, declarations = ""): string {
   const head = "#version 300 es\nprecision highp float;\nin float x;\nout vec4 color;\n";
   return `${head}${declarations}\nvoid main() {\n${body}\n}\n`;
+}
+
+/** The end of a link as another release, or anyone at all, might write it. */
+export function linkEnding(state: object): string {
+  return `#1.${deflateSync(JSON.stringify(state)).toString("base64url")}`;
 }
 
 export function repeat(count: number, piece: (index: number) => string): string {
