@@ -14,6 +14,15 @@ export interface Marks {
   set: (view: EditorView, spans: readonly Span[]) => void;
 }
 
+/** `RangeSet.eq` would not do, as it looks only at widgets and replacements. */
+function coverTheSame(one: DecorationSet, other: DecorationSet): boolean {
+  if (one.size !== other.size) return false;
+  for (const [own, its] = [one.iter(), other.iter()]; own.value; own.next(), its.next()) {
+    if (own.from !== its.from || own.to !== its.to) return false;
+  }
+  return true;
+}
+
 export function defineMarks(className: string): Marks {
   const mark = Decoration.mark({ class: className });
   const replace = StateEffect.define<DecorationSet>();
@@ -26,11 +35,12 @@ export function defineMarks(className: string): Marks {
   return {
     extension: field,
     set(view, spans) {
-      if (spans.length === 0 && view.state.field(field).size === 0) return;
       const ranges = spans
         .filter(({ from, to }) => from < to && to <= view.state.doc.length)
         .map(({ from, to }) => mark.range(from, to));
-      view.dispatch({ effects: replace.of(Decoration.set(ranges, true)) });
+      const marks = Decoration.set(ranges, true);
+      // After most edits the marks have already moved to where they belong.
+      if (!coverTheSame(view.state.field(field), marks)) view.dispatch({ effects: replace.of(marks) });
     },
   };
 }

@@ -27,11 +27,13 @@ export function passNamed(name: string): PassInfo | undefined {
 export const entries = computed((): Entry[] => {
   const answer = compiled.value ?? latest.value;
   const steps = answer?.shader?.steps ?? [];
-  const ran = steps.map((run, index) => {
-    const repeat = steps.slice(0, index).filter(({ name }) => name === run.name).length;
+  const runs = new Map<string, number>();
+  const ran = steps.map((run) => {
+    const repeat = runs.get(run.name) ?? 0;
+    runs.set(run.name, repeat + 1);
     return { name: run.name, repeat, pass: passNamed(run.name), run };
   });
-  const others = answer?.summary.availablePasses.filter((name) => !steps.some((step) => step.name === name));
+  const others = answer?.summary.availablePasses.filter((name) => !runs.has(name));
   return [
     ...ran,
     ...(others ?? []).map((name) => ({ name, repeat: 0, pass: passNamed(name), run: undefined })),

@@ -7,6 +7,8 @@ import { rowAfterKey } from "./keys";
 
 /** In pixels; `--row` in the style sheet is the same. */
 const ROW_HEIGHT = 20;
+/** The pixels that a list may take. Browsers cut off an element at two to four times this, so more rows scroll faster. */
+const TALLEST = 8_000_000;
 /** Rows made beyond each edge, so that a scroll shows no gap before the next frame. */
 const OVERSCAN = 4;
 /** Rows at the foot of the list that an explanation may cover. */
@@ -56,6 +58,11 @@ export function VirtualList(props: VirtualListProps): JSX.Element {
   const rowsInView = useSignal(0);
   const hovered = useSignal<number | undefined>(undefined);
   const hasKeyboard = useSignal(false);
+  /** The pixels of scrolling from one row to the next. */
+  const pitch = Math.min(ROW_HEIGHT, TALLEST / count);
+  const followScroll = (): void => {
+    topRow.value = Math.floor((scroller.current?.scrollTop ?? 0) / pitch);
+  };
 
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([entry]) => {
@@ -66,13 +73,16 @@ export function VirtualList(props: VirtualListProps): JSX.Element {
   }, []);
   useLayoutEffect(() => {
     if (!cursor || !scroller.current) return;
-    scrollToRow(scroller.current, cursor);
+    scrollToRow(scroller.current, cursor, pitch);
     if (cursor.column !== undefined && props.columns)
       scrollAcross(scroller.current, cursor.column / props.columns);
-    topRow.value = Math.floor(scroller.current.scrollTop / ROW_HEIGHT);
+    followScroll();
   }, [cursor]);
+  useLayoutEffect(followScroll, [pitch]);
 
-  const first = Math.max(0, Math.min(topRow.value, count - rowsInView.value) - OVERSCAN);
+  const lastTop = Math.max(0, count - rowsInView.value);
+  const top = Math.min(topRow.value, lastTop);
+  const first = Math.max(0, top - OVERSCAN);
   const length = Math.min(count - first, rowsInView.value + 2 * OVERSCAN);
   const rows = Array.from({ length }, (_, index): RowAttributes => {
     const row = first + index;
@@ -89,7 +99,7 @@ export function VirtualList(props: VirtualListProps): JSX.Element {
         tabIndex={0}
         aria-label={props.label}
         aria-activedescendant={rows.find((row) => row["aria-selected"])?.id}
-        onScroll={(event) => (topRow.value = Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT))}
+        onScroll={followScroll}
         onMouseMove={(event) => (hovered.value = numberAt(event, "row"))}
         onMouseLeave={() => (hovered.value = undefined)}
         onFocus={({ currentTarget }) => (hasKeyboard.value = currentTarget.matches(":focus-visible"))}
@@ -106,13 +116,13 @@ export function VirtualList(props: VirtualListProps): JSX.Element {
           class="rows-extent"
           role="presentation"
           style={{
-            height: `${count * ROW_HEIGHT}px`,
-            paddingTop: `${first * ROW_HEIGHT}px`,
+            height: `${lastTop * pitch + (count - lastTop) * ROW_HEIGHT}px`,
+            paddingTop: `${Math.max(0, top * pitch - (top - first) * ROW_HEIGHT)}px`,
             width: props.columns === undefined ? "" : `${props.columns}ch`,
           }}
         >
-          {props.children(rows)}{" "}
-        </div>{" "}
+          {props.children(rows)}
+        </div>
       </div>
       {props.explain && (
         <RowExplanation
@@ -164,12 +174,11 @@ function scrollAcross(scroller: HTMLElement, share: number): void {
   scroller.scrollLeft = left <= clientWidth * 0.7 ? 0 : left - clientWidth / 3;
 }
 
-function scrollToRow(scroller: HTMLElement, { row, nearby }: Reveal): void {
-  const top = row * ROW_HEIGHT;
-  const { scrollTop, clientHeight } = scroller;
-  const lowest = top + 2 * ROW_HEIGHT - clientHeight;
-  if (scrollTop <= top && scrollTop >= lowest) return;
-  scroller.scrollTop = nearby ? Math.min(top, Math.max(scrollTop, lowest)) : top - clientHeight / 3;
+function scrollToRow(scroller: HTMLElement, { row, nearby }: Reveal, pitch: number): void {
+  const [top, inView] = [scroller.scrollTop / pitch, scroller.clientHeight / ROW_HEIGHT];
+  const lowest = row + 2 - inView;
+  if (top <= row && top >= lowest) return;
+  scroller.scrollTop = pitch * (nearby ? Math.min(row, Math.max(top, lowest)) : row - inView / 3);
 }
 
 /** The number in the `data-NAME` attribute nearest to an event's target. */
