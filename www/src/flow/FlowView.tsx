@@ -16,14 +16,12 @@ const KINDS: Tab<Part["kind"]>[] = [
   { value: "dominators", label: "Dominators" },
 ];
 
-export const FLOW_VIEW = { label: "Control flow", Header, Body, Footer: BlockDetails };
-
-function Header(): JSX.Element {
+export function FlowHeader(): JSX.Element {
   const step = flow.value && compiled.value?.shader?.steps[flow.value.step]?.name;
   return <span class="subtitle">{step && `after ${step}`}</span>;
 }
 
-function Body(): JSX.Element | null {
+export function FlowBody(): JSX.Element | null {
   if (!isSpirv(options.value.to)) {
     return (
       <Empty>
@@ -85,7 +83,7 @@ function Pager({ part: { graph, first, end } }: { part: Part }): JSX.Element {
   );
 }
 
-function BlockDetails(): JSX.Element {
+export function BlockDetails(): JSX.Element {
   const blocks = (flow.value && placed.value?.part.graph.blocks) ?? [];
   const block = blocks[focusedBlock.value ?? -1];
   if (!block) return <span class="details hint">Point at a block for its dominators</span>;

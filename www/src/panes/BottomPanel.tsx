@@ -1,7 +1,6 @@
 /** The panel under the four panes. */
 
 import type { ComponentType, JSX } from "preact";
-import { PreviewPanel } from "../preview/PreviewPanel";
 import { command } from "../state/command";
 import { frontPane } from "../state/layout";
 import { isPanelOpen } from "../state/preferences";
@@ -11,20 +10,17 @@ import { type Panel, panel } from "../state/workspace";
 import { Icon, IconButton } from "../widgets/Icon";
 import { lazy } from "../widgets/lazy";
 import { type Tab, Tabs } from "../widgets/Tabs";
-import { AnglePanel } from "./AnglePanel";
-import { CountsPanel } from "./CountsPanel";
 import { Pane } from "./Pane";
 import { ProblemsPanel } from "./ProblemsPanel";
-import { ReflectionPanel } from "./ReflectionPanel";
 
 const PANELS: Record<Panel, ComponentType> = {
   problems: ProblemsPanel,
-  preview: PreviewPanel,
+  preview: lazy(async () => (await import("../preview/PreviewPanel")).PreviewPanel),
   compare: lazy(async () => (await import("./ComparePanel")).ComparePanel),
   hunt: lazy(async () => (await import("../hunt/HuntPanel")).HuntPanel),
-  counts: CountsPanel,
-  reflection: ReflectionPanel,
-  angle: AnglePanel,
+  counts: lazy(async () => (await import("./CountsPanel")).CountsPanel),
+  reflection: lazy(async () => (await import("./ReflectionPanel")).ReflectionPanel),
+  angle: lazy(async () => (await import("./AnglePanel")).AnglePanel),
 };
 
 const TABS: Tab<Panel>[] = [

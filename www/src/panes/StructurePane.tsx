@@ -1,11 +1,18 @@
 /** The pane beside the source, which shows the tree or the control flow. */
 
 import type { JSX } from "preact";
-import { FLOW_VIEW } from "../flow/FlowView";
 import { type Structure, structure } from "../state/workspace";
+import { lazy } from "../widgets/lazy";
 import { type Tab, Tabs } from "../widgets/Tabs";
 import { Pane } from "./Pane";
 import { TREE_VIEW } from "./TreePane";
+
+const FLOW_VIEW = {
+  label: "Control flow",
+  Header: lazy(async () => (await import("../flow/FlowView")).FlowHeader),
+  Body: lazy(async () => (await import("../flow/FlowView")).FlowBody),
+  Footer: lazy(async () => (await import("../flow/FlowView")).BlockDetails),
+};
 
 const TABS: Tab<Structure>[] = [
   { value: "tree", label: "AST" },
