@@ -3,6 +3,7 @@
 import builtins from "./builtins.txt?raw";
 import nodes from "./nodes.txt?raw";
 import opcodes from "./opcodes.txt?raw";
+import tgsi from "./tgsi.txt?raw";
 
 function read(glossary: string): ReadonlyMap<string, string> {
   const lines = [...glossary.matchAll(/^(\w[\w ]*): (.*)/gm)];
@@ -11,4 +12,9 @@ function read(glossary: string): ReadonlyMap<string, string> {
   );
 }
 
-export const GLOSSARIES = { builtins: read(builtins), nodes: read(nodes), opcodes: read(opcodes) };
+export const GLOSSARIES = {
+  builtins: read(builtins),
+  nodes: read(nodes),
+  spirv: read(opcodes),
+  tgsi: read(tgsi),
+};

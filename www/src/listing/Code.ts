@@ -3,7 +3,7 @@
 import type { Listing as Printed } from "../generated/compiler";
 import { leadingOffset, Listing, type Piece } from "./Listing";
 import { lastAtMost, Rows } from "./Rows";
-import { type Language, SYNTAXES, type Token, tokenAt } from "./syntax";
+import { isAssembly, type Language, SYNTAXES, type Token, tokenAt } from "./syntax";
 
 /** Longer lines, as in minified or generated code, are wrapped. */
 const LONGEST_ROW = 160;
@@ -37,15 +37,10 @@ export class Code {
     this.rows = new Rows(printed.text, LONGEST_ROW);
     this.language = language;
     this.isDiff = isDiff;
-    if (this.isAssembly) return;
+    if (isAssembly(language)) return;
     for (const { index, 0: text } of printed.text.matchAll(GLSL_COMMENT)) {
       this.#comments.push(index, index + text.length);
     }
-  }
-
-  /** Whether each line is one instruction. */
-  get isAssembly(): boolean {
-    return this.language === "spirv" || this.language === "tgsi";
   }
 
   /** The offset to show for `pieces`. In SPIR-V, names and decorations come before the instruction that matters. */

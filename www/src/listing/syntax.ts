@@ -88,9 +88,27 @@ const TGSI: Syntax = [
 export const SYNTAXES = { glsl: GLSL, "c-like": C_LIKE, spirv: SPIRV, tgsi: TGSI };
 export type Language = keyof typeof SYNTAXES;
 
+/** The languages in which each line is one instruction. */
+export type Assembly = "spirv" | "tgsi";
+
+export function isAssembly(language: Language): language is Assembly {
+  return language === "spirv" || language === "tgsi";
+}
+
 /** The colours for a source file. */
 export function languageOfName(name: string): Language {
   return /\.spv(?:asm)?$/i.test(name) ? "spirv" : /\.wgsl$/i.test(name) ? "c-like" : "glsl";
+}
+
+/** Joins tokens as far as their colour stays the same, since each piece of a row is one more to lay out and paint. */
+export function colouredRuns(tokens: readonly Token[]): Token[] {
+  const runs: Token[] = [];
+  for (const token of tokens) {
+    const [last, kind] = [runs.at(-1), token.kind === "name" ? undefined : token.kind];
+    if (last && (last.kind === kind || token.text.trim() === "")) last.text += token.text;
+    else runs.push({ ...token, kind });
+  }
+  return runs;
 }
 
 /** Whatever no rule takes: a run of spaces, or else one character, never half of one. */

@@ -9,7 +9,7 @@ import { Explanation, namesInInstruction } from "../glossary";
 import type { Code } from "../listing/Code";
 import type { Lanes } from "../listing/Lanes";
 import { litClass, type Piece, piecesOver } from "../listing/Listing";
-import type { Token } from "../listing/syntax";
+import { colouredRuns, isAssembly, type Token } from "../listing/syntax";
 import { isPointing, lit, point, select, type Selector } from "../state/pointing";
 import { instructionValues } from "../state/values";
 import { Memo } from "../widgets/Memo";
@@ -37,7 +37,7 @@ interface CodeRowsProps {
 }
 
 export function CodeRows({ label, code, isLinked, selector = "output", lanes }: CodeRowsProps): JSX.Element {
-  const { listing, rows } = code;
+  const { listing, rows, language } = code;
   const litRange = isLinked ? lit.value : undefined;
   const pieces = useMemo(() => (litRange ? listing.counterparts(litRange) : []), [listing, litRange]);
   const cursor = useCursor(selector, code, (range) => {
@@ -69,11 +69,15 @@ export function CodeRows({ label, code, isLinked, selector = "output", lanes }: 
       cursor.value = { row };
     },
   });
-  const explain = (row: number): JSX.Element => (
-    <Explanation glossary="opcodes" names={namesInInstruction(code.row(rows.line(row).firstRow).text)} />
-  );
+  const explain = (row: number): ComponentChildren =>
+    isAssembly(language) && (
+      <Explanation
+        glossary={language}
+        names={namesInInstruction(language, code.row(rows.line(row).firstRow).text)}
+      />
+    );
   const values =
-    isLinked && selector === "output" && code.language === "spirv" ? instructionValues.value : undefined;
+    isLinked && selector === "output" && language === "spirv" ? instructionValues.value : undefined;
   const observedAt = (row: number): Observed | undefined =>
     values?.size ? values.get(code.lineAt(row)) : undefined;
   const liveSource = (event: Event): SourceRange | undefined =>
@@ -99,12 +103,12 @@ export function CodeRows({ label, code, isLinked, selector = "output", lanes }: 
       <VirtualList
         label={label}
         role="listbox"
-        class={`code ${code.language}`}
+        class={`code ${language}`}
         count={rows.count}
         columns={rows.columns + marginWidth + PADDING + extraColumns}
         cursor={cursor.value}
         glimpse={pointedAt === undefined ? undefined : rows.at(pointedAt)}
-        explain={code.language === "spirv" ? explain : undefined}
+        explain={isAssembly(language) ? explain : undefined}
         onMove={moveTo}
       >
         {(visible) => {
@@ -137,7 +141,7 @@ function renderRow(
   const { margin, change = "", start, text } = row;
   const pieces = piecesOver(inView, start, start + text.length);
   // An instruction lights up as a row, and GLSL by the token.
-  const isByRow = code.isAssembly;
+  const isByRow = isAssembly(code.language);
   const litColumns = pieces.map((piece) => [piece.start - start, piece.end - start, piece.exact]).join();
   const renderToken = ({ start: column, text, kind }: Token): ComponentChildren => {
     const isIndent = column === 0 && !kind;
@@ -174,7 +178,7 @@ function renderRow(
         >
           <span class="margin" data-text={margin} />
           {chart?.gutter}
-          {code.tokens(row).map(renderToken)}
+          {(isByRow ? colouredRuns(code.tokens(row)) : code.tokens(row)).map(renderToken)}
           {chart?.pattern && <span class="pattern" data-text={chart.pattern} />}
           {observed && <ValueChip observed={observed} />}
         </div>

@@ -47,6 +47,16 @@ fn every_opcode_for_shaders_is_explained() {
     assert_same(&explained(include_str!("../../../../www/src/glossary/opcodes.txt")), &existing);
 }
 
+/// The opcodes are the strings in capitals in the back end's table.
+#[test]
+fn every_line_of_tgsi_is_explained() {
+    let strings = include_str!("../../../tgsi/src/builder/opcode.rs").split('"').skip(1).step_by(2);
+    let opcodes = strings.filter(|text| text.starts_with(char::is_uppercase) && *text == text.to_uppercase());
+    let others = ["VERT", "FRAG", "PROPERTY", "DCL", "IMM", "PHI", "END"];
+    let existing = opcodes.chain(others).map(str::to_owned).collect();
+    assert_same(&explained(include_str!("../../../../www/src/glossary/tgsi.txt")), &existing);
+}
+
 /// The kinds are the capitalised strings in the walk that prints the tree.
 #[test]
 fn every_kind_of_node_is_explained() {
