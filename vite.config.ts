@@ -3,7 +3,7 @@
 import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 
-/** Only the site's own files may load or run, and no string may become markup. */
+/** Only the site's own files may load or run, so markup that got into the page could do nothing. */
 const POLICY = [
   "default-src 'none'",
   "script-src 'self' 'wasm-unsafe-eval'",

@@ -7,9 +7,20 @@ use shaderlens_base::Stage;
 use shaderlens_driver::{Compilation, Host, Phase, Request, RequestError, Shader, compile_with};
 use shaderlens_interpret::Error;
 use shaderlens_ir::Module;
+use shaderlens_share::Program;
 use shaderlens_wasm::SourceOffsets;
+use wasm_bindgen::{JsError, JsValue};
 
+use crate::translator;
 use crate::types::Refusal;
+
+/// The request that the page's compiler makes of `program`. Asks for naga if that needs it.
+pub fn request_of(program: &Program) -> Result<Request, JsValue> {
+    let mut request = program.to_request().map_err(JsError::from)?;
+    request.options.picks_entries = true;
+    translator::require(&request)?;
+    Ok(request)
+}
 
 pub struct Compiled {
     pub request: Request,

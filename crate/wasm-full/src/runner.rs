@@ -4,16 +4,15 @@ use std::time::Duration;
 
 use serde::Serialize;
 use shaderlens_check::Checker;
-use shaderlens_share::Program;
 use shaderlens_wasm::{clock, from_js, to_js};
 use wasm_bindgen::prelude::*;
 
-use crate::compiled::Compiled;
+use crate::compiled::{Compiled, request_of};
 use crate::picture::Drawing;
 use crate::scene::Setup;
 use crate::texture::Pictures;
 use crate::types::Refusal;
-use crate::{inspect, marks, texture, translator, webgl};
+use crate::{inspect, marks, texture, webgl};
 
 #[wasm_bindgen(typescript_custom_section)]
 const IMPORTS: &str = r#"import type { Preview } from "../src/generated/compiler";
@@ -36,10 +35,7 @@ impl Runner {
     /// Compiles `program`. Throws an `Error` in plain words when its options make no sense.
     #[wasm_bindgen(constructor)]
     pub fn new(#[wasm_bindgen(unchecked_param_type = "Program")] program: JsValue) -> Result<Self, JsValue> {
-        let mut request = from_js::<Program>(program)?.to_request().map_err(JsError::from)?;
-        request.options.picks_entries = true;
-        translator::require(&request)?;
-        let compiled = Compiled::new(request).map_err(JsError::from)?;
+        let compiled = Compiled::new(request_of(&from_js(program)?)?).map_err(JsError::from)?;
         Ok(Self {
             checker: Checker::new(&compiled.request.options),
             compiled,

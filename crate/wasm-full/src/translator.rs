@@ -49,8 +49,16 @@ fn call<T: DeserializeOwned>(name: &str, request: &impl Serialize) -> Result<T, 
             function.call2(&JsValue::UNDEFINED, &name.into(), &serde_wasm_bindgen::to_value(request)?)?;
         Ok(serde_wasm_bindgen::from_value(answer)?)
     };
-    exchange().map_err(|error| {
-        let cause = error.dyn_ref::<js_sys::Error>().map(|error| String::from(error.message()));
-        Problem::new(format!("naga failed on this shader: {}", cause.unwrap_or_default()))
-    })
+    exchange().map_err(|thrown| thrown.dyn_ref().map_or_else(|| Problem::crash(""), problem_of))
+}
+
+/// naga recurses along sums and chains of `else if`, and a browser's stack cannot be made larger as a thread's can.
+fn problem_of(error: &js_sys::Error) -> Problem {
+    // Firefox has a name of its own for the end of the stack.
+    if error.name() == "RangeError" || error.name() == "InternalError" {
+        return Problem::new(
+            "this is nested too deeply, or has too long a sum or chain of `else if`, for naga in wasm",
+        );
+    }
+    Problem::crash(&String::from(error.message()))
 }

@@ -1,6 +1,6 @@
 /** Asks the compiler about a place in the editor's text. */
 
-import { activeIndex, files, options } from "../state/workspace";
+import { activeIndex, files, options, readingOf } from "../state/workspace";
 import { connect } from "../workers/connect";
 import type { assistService, Place } from "./service";
 
@@ -17,8 +17,7 @@ export async function ask<Method extends keyof Service>(
   method: Method,
   offset: number,
 ): Promise<ReturnType<Service[Method]> | undefined> {
-  const { dialect, fromVersion, defines = [], includeDirs = [] } = options.value;
-  const program = { files: [...files.value], options: { dialect, fromVersion, defines, includeDirs } };
+  const program = { files: [...files.value], options: readingOf(options.value) };
   const place: Place = [program, activeIndex.value, offset];
   return call(method, place as Parameters<Service[Method]>).catch(() => undefined);
 }

@@ -16,7 +16,7 @@ import type {
   Summary,
 } from "../generated/compiler";
 import type { Chart } from "../generated/runner";
-import { isRefusal } from "../workers/protocol";
+import { isRefusal, withoutUndefined } from "../workers/protocol";
 import { compilerModule, full } from "../workers/wasm";
 
 export type OutputView = "result" | "step" | "diff";
@@ -143,7 +143,7 @@ export class Service {
   /** The link's fragment, without its `#`. */
   encodeLink(link: Link): string {
     const whole = { ...link, program: this.#forOthers(link.program), compiler: this.catalog().version };
-    return full().encodeLink(JSON.parse(JSON.stringify(whole)) as Link);
+    return full().encodeLink(withoutUndefined(whole));
   }
 
   commandLine(program: Program): string {
@@ -173,12 +173,9 @@ export class Service {
     return (this.#last = { json, module, ...withFittingRecipe(this.#forTarget(program)) });
   }
 
-  /**
-   * The page keeps what was chosen for another target, for when the user goes back to it. The compiler takes none
-   * of that, nor `undefined` in place of a list.
-   */
+  /** The page keeps what was chosen for another target, for when the user goes back to it. The compiler takes none. */
   #forTarget(program: Program): Program {
-    const options = JSON.parse(JSON.stringify(program.options)) as Options;
+    const options = withoutUndefined(program.options);
     const { passes, pipeline, optimize, constants } = options;
     if (![passes?.length, pipeline?.length, optimize, constants?.length].some(Boolean))
       return { ...program, options };

@@ -28,6 +28,9 @@ interface Parked {
   scroll: ReturnType<EditorView["scrollSnapshot"]>;
 }
 
+/** The spaces and line breaks that a selection of everything by hand may have missed. */
+const MOST_BLANKS = 80;
+
 const languageSlot = new Compartment();
 
 const basics: Extension = [
@@ -101,9 +104,9 @@ export function createEditor(host: HTMLElement, features: Extension, onNewState:
 
 /** Whether nothing of the old text is left, and more than a keystroke came in its place. */
 function replacesAll({ changes, startState, state }: ViewUpdate): boolean {
-  let kept = "";
-  changes.iterGaps(
-    (from, _, length) => (kept ||= startState.sliceDoc(from, from + Math.min(length, 80)).trim()),
-  );
-  return kept === "" && state.doc.length > 2;
+  let keepsText = false as boolean;
+  changes.iterGaps((from, _, length) => {
+    keepsText ||= length > MOST_BLANKS || startState.sliceDoc(from, from + length).trim() !== "";
+  });
+  return !keepsText && state.doc.length > 2;
 }

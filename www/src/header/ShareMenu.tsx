@@ -10,7 +10,7 @@ import { copy, download } from "../state/transfer";
 import { files, note, setNote } from "../state/workspace";
 import { Icon, IconButton } from "../widgets/Icon";
 import { Popover } from "../widgets/Popover";
-import { counted, Prose } from "../widgets/text";
+import { counted, Failure } from "../widgets/text";
 
 /** Characters past which bug trackers and chat programs cut a link, or refuse it. */
 const LONGEST_SAFE = 8_000;
@@ -36,11 +36,11 @@ function ShareForm(): JSX.Element {
     const make = async (): Promise<void> => {
       const made = await linkToWork();
       if (!isWanted) return;
-      link.value = made;
+      [link.value, failure.value] = [made, ""];
       if (isFirst.current) void copy(made, "the link");
       isFirst.current = false;
     };
-    make().catch((error: unknown) => (failure.value = messageOf(error)));
+    make().catch((error: unknown) => ([link.value, failure.value] = ["", messageOf(error)]));
     return () => (isWanted = false);
   }, [note.value]);
   // Trackers take an attachment that ends in `.txt`.
@@ -83,14 +83,7 @@ function ShareForm(): JSX.Element {
       {note.value && <p class="hint whole">The link changes with the note, so copy it last.</p>}
       <CopyField label="Embed" text={link.value && embedding(link.value)} description="the HTML" />
       <CopyField label="Command" text={command.value} description="the command" />
-      {failure.value && (
-        <p class="line whole" role="alert">
-          <Icon name="error" />
-          <span>
-            <Prose text={failure.value} />
-          </span>
-        </p>
-      )}
+      <Failure text={failure.value} />
     </div>
   );
 }

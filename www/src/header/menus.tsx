@@ -11,7 +11,7 @@ import { openBlank, openDraft, openExample, openFiles } from "../state/opening";
 import { chooseFiles } from "../state/transfer";
 import { Icon } from "../widgets/Icon";
 import { MenuItem, Popover } from "../widgets/Popover";
-import { counted } from "../widgets/text";
+import { counted, lineCount } from "../widgets/text";
 
 export function ExamplesMenu(): JSX.Element {
   const examples = useSignal<Example[]>([]);
@@ -72,7 +72,7 @@ export function FileMenu(): JSX.Element {
 function DraftItem({ draft }: { draft: Draft }): JSX.Element {
   const { program, editedAt, origin } = draft.work;
   const names = program.files.map(({ name }) => name).join(", ");
-  const lines = program.files.reduce((sum, { text }) => sum + text.trimEnd().split("\n").length, 0);
+  const lines = lineCount(...program.files.map(({ text }) => text));
   const when = new Date(editedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const detail = `${when} · ${counted(lines, "line")}${origin === "link" ? " · from a link" : ""}`;
   return <MenuItem title={names} detail={detail} onClick={() => openDraft(draft, names)} />;

@@ -4,8 +4,9 @@ import { signal, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { messageOf } from "../state/notices";
 import { options } from "../state/workspace";
+import { Failure } from "../widgets/text";
 import { callHunter } from "./client";
-import { bound, Count, Failure, ProgramFields, programs, submitting } from "./fields";
+import { bound, Count, ProgramFields, programs, submitting } from "./fields";
 import { openAsDraft } from "./present";
 
 const seed = signal(0);

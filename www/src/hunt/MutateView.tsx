@@ -8,9 +8,9 @@ import { latest } from "../state/results";
 import { download } from "../state/transfer";
 import { generation, options, preview, setOptions } from "../state/workspace";
 import { Switch } from "../widgets/Switch";
-import { counted, Prose } from "../widgets/text";
+import { counted, Failure, Prose } from "../widgets/text";
 import { callHunter } from "./client";
-import { bound, Count, Failure, submitting } from "./fields";
+import { bound, Count, submitting } from "./fields";
 import { accepted } from "./present";
 
 /** Each is a step with a copy of the module, which is compiled and checked again after any change. */

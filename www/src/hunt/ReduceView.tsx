@@ -8,8 +8,7 @@ import { allowGpu } from "../state/pictures";
 import { compiled, problems } from "../state/results";
 import { generation, origin, program } from "../state/workspace";
 import { type Choice, choicesOf, Select } from "../widgets/Select";
-import { Switch } from "../widgets/Switch";
-import { submitting } from "./fields";
+import { StripsNames, submitting } from "./fields";
 import { accepted, firstError, firstWrong, openAsDraft } from "./present";
 import { type Attempt, Reductions, resultOf } from "./reduction";
 import { ReductionStatus } from "./ReductionStatus";
@@ -79,12 +78,7 @@ export function ReduceView(): JSX.Element {
         {hasRecipe ? (
           <p class="hint">The mutations are shrunk, and the source stays. Drop them to reduce the source.</p>
         ) : (
-          <Switch
-            label="Strip names and comments"
-            title="For a shader that you cannot publish"
-            isOn={stripsNames.value}
-            onChange={(isOn) => (stripsNames.value = isOn)}
-          />
+          <StripsNames choice={stripsNames} />
         )}
         <span />
         <span class="line">

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import type { Program } from "../generated/compiler";
 import type { Goal } from "../generated/hunt";
-import { capitalized, counted, Prose } from "../widgets/text";
+import { capitalized, counted, lineCount, Prose } from "../widgets/text";
 import type { Attempt } from "./reduction";
 
 /** The names that are listed when some could not be stripped. */
@@ -20,11 +20,7 @@ function denial({ test, text }: Goal): string {
 
 function sizeOf({ files, options: { recipe } }: Program): string {
   if (recipe) return counted((JSON.parse(recipe) as { records: unknown[] }).records.length, "mutation");
-  const lines = files.map(({ text }) => (text ? text.replace(/\n$/, "").split("\n").length : 0));
-  return counted(
-    lines.reduce((sum, count) => sum + count, 0),
-    "line",
-  );
+  return counted(lineCount(...files.map(({ text }) => text)), "line");
 }
 
 function describe({ original, goal, slice, end }: Attempt): string {

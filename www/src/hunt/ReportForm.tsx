@@ -9,9 +9,8 @@ import { messageOf } from "../state/notices";
 import { latest } from "../state/results";
 import { copy } from "../state/transfer";
 import { program, work } from "../state/workspace";
-import { Switch } from "../widgets/Switch";
-import { Prose } from "../widgets/text";
-import { Failure } from "./fields";
+import { Failure, Prose } from "../widgets/text";
+import { StripsNames } from "./fields";
 import { accepted, firstError, firstWrong, reportOn } from "./present";
 import { type Attempt, Reductions, resultOf } from "./reduction";
 import { ReductionStatus } from "./ReductionStatus";
@@ -118,14 +117,7 @@ function Finding({ isReducing }: { isReducing: boolean }): JSX.Element {
         <button class="button outlined" onClick={isReducing ? () => reductions.stop() : reduce}>
           {isReducing ? "Stop" : "Reduce it for the report"}
         </button>
-        {!hasRecipe && (
-          <Switch
-            label="Strip names and comments"
-            title="For a shader that you cannot publish"
-            isOn={stripsNames.value}
-            onChange={(isOn) => (stripsNames.value = isOn)}
-          />
-        )}
+        {!hasRecipe && <StripsNames choice={stripsNames} />}
       </span>
     </>
   );

@@ -1,6 +1,7 @@
 /** Calls the hunting workers: one that stays for short jobs, and one for the length of each long job. */
 
 import { type Caller, connect } from "../workers/connect";
+import { withoutUndefined } from "../workers/protocol";
 import type { HuntService } from "./service";
 
 export type Hunter = Caller<HuntService>;
@@ -12,9 +13,7 @@ function connectHunter(onCreate?: (worker: Worker) => void): Hunter {
     return worker;
   };
   const call = connect<HuntService>("the compiler", create, () => "full");
-  // The compiler takes no `undefined` in place of a list.
-  return (method, parameters, superseded) =>
-    call(method, JSON.parse(JSON.stringify(parameters)) as typeof parameters, superseded);
+  return (method, parameters, superseded) => call(method, withoutUndefined(parameters), superseded);
 }
 
 export const callHunter = connectHunter();

@@ -6,10 +6,8 @@ import { useEffect } from "preact/hooks";
 import type { Choices, Programs } from "../generated/hunt";
 import { glslVersionLabel } from "../panes/labels";
 import { messageOf, warn } from "../state/notices";
-import { Icon } from "../widgets/Icon";
 import { choicesOf, Select } from "../widgets/Select";
 import { Switch } from "../widgets/Switch";
-import { capitalized, Prose } from "../widgets/text";
 import { callHunter } from "./client";
 import { progress } from "./campaign";
 
@@ -62,15 +60,15 @@ export function submitting(action: () => unknown): (event: Event) => void {
   };
 }
 
-export function Failure({ text }: { text: string | undefined }): JSX.Element | null {
-  return text ? (
-    <p class="line whole" role="alert">
-      <Icon name="error" />
-      <span>
-        <Prose text={`${capitalized(text)}.`} />
-      </span>
-    </p>
-  ) : null;
+export function StripsNames({ choice }: { choice: Signal<boolean> }): JSX.Element {
+  return (
+    <Switch
+      label="Strip names and comments"
+      title="For a shader that you cannot publish"
+      isOn={choice.value}
+      onChange={(isOn) => (choice.value = isOn)}
+    />
+  );
 }
 
 /** `unset` are the words for no choice of kind and of language. */

@@ -4,10 +4,11 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { call } from "../compiler/client";
-import { translateInBrowser } from "../compiler/webgl";
+import { translateInBrowser } from "../runner/webgl";
 import { Code } from "../listing/Code";
 import { messageOf } from "../state/notices";
 import { type Answer, latest, shaderIndex } from "../state/results";
+import { readingOf } from "../state/workspace";
 import { Empty } from "../widgets/text";
 import { CodeRows } from "./CodeRows";
 
@@ -68,7 +69,7 @@ async function askBrowser(answer: Answer): Promise<Shown> {
 async function webglSource(answer: Answer): Promise<{ text: string; description: string } | undefined> {
   const { program, shader } = answer;
   if (!shader) return undefined;
-  const { defines, includeDirs, fromVersion, dialect } = program.options;
+  const { defines, fromVersion } = program.options;
   const isWebgl = WEBGL_VERSIONS.includes(shader.version);
   const source = program.files[shader.file]?.text ?? "";
   if (
@@ -83,10 +84,7 @@ async function webglSource(answer: Answer): Promise<{ text: string; description:
   const options = {
     to: "glsl",
     glslVersion: isWebgl ? undefined : "300es",
-    defines,
-    includeDirs,
-    fromVersion,
-    dialect,
+    ...readingOf(program.options),
   };
   const text = await call("result", [{ ...program, options }, shaderIndex(answer)]);
   return text === undefined

@@ -7,7 +7,7 @@ import { catalog } from "../state/results";
 import { compared, files, options, setOptions } from "../state/workspace";
 import { choicesOf, Select } from "../widgets/Select";
 import { Switch } from "../widgets/Switch";
-import { counted, Empty, Prose } from "../widgets/text";
+import { counted, Empty, lineCount, Prose } from "../widgets/text";
 import { CodeRows } from "./CodeRows";
 import { formatLabel, glslVersionLabel } from "./labels";
 
@@ -65,7 +65,7 @@ function Column({ name, catalog, chosen, side, onChange, children }: ColumnProps
     pipeline
       ? "own pipeline"
       : [...passes.map((pass) => `+${pass}`), ...skip.map((pass) => `−${pass}`)].join(" "),
-    side && "code" in side && counted(side.code.listing.text.trimEnd().split("\n").length, "line"),
+    side && "code" in side && counted(lineCount(side.code.listing.text), "line"),
   ];
   return (
     <section aria-label={name}>

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { call } from "../compiler/client";
 import type { OutputView } from "../compiler/service";
-import { isSpirv, lanes, output } from "../state/listings";
+import { isSpirv, lanes, output, textExtension } from "../state/listings";
 import { messageOf, warn } from "../state/notices";
 import {
   type Answer,
@@ -170,11 +170,7 @@ function Downloads({ close }: { close: () => void }): JSX.Element {
       {results && <h2>Output</h2>}
       {results && <MenuItem title="Copy" onClick={copyOutput} />}
       {isSpirv(format) && item("binary", "spv", "SPIR-V binary")}
-      {item(
-        "result",
-        isSpirv(format) ? "spvasm" : format === "msl" ? "metal" : format,
-        `${formatLabel(format)} text`,
-      )}
+      {item("result", textExtension(format), `${formatLabel(format)} text`)}
       <h2>Source</h2>
       {files.value.map(({ name, text }) => (
         <MenuItem title={name} onClick={() => download(name, text)} />

@@ -1,9 +1,9 @@
 /** One linked WebGL program, and the feeding of a scene's values to it. */
 
 import type { Scene, WebGlProgram } from "../generated/runner";
-import { enableExtensions } from "../compiler/webgl";
 import { byName, type Gl, packed, type Shape, shapeOf } from "./shapes";
 import type { GpuTexture } from "./textures";
+import { compileShader } from "./webgl";
 
 const WORD = 4;
 
@@ -55,7 +55,7 @@ export class GpuProgram {
     const [gl, find] = [this.#gl, byName(attributes)];
     for (const index of this.#indices(gl.ACTIVE_ATTRIBUTES)) {
       const { name = "", type = 0 } = gl.getActiveAttrib(this.#program, index) ?? {};
-      const [shape, attribute] = [shapeOf(type), find(name)];
+      const [shape, attribute] = [shapeOf(gl, type), find(name)];
       if (!shape || !attribute) continue;
       this.#fill(gl.ARRAY_BUFFER, packed(shape, attribute.values));
       const { scalar, columns, rows } = shape;
@@ -118,15 +118,11 @@ export class GpuProgram {
 function link(gl: Gl, { vertex, fragment }: WebGlProgram): WebGLProgram {
   const program = gl.createProgram();
   const logs = [vertex, fragment].map((source, index) => {
-    const shader = gl.createShader(index === 0 ? gl.VERTEX_SHADER : gl.FRAGMENT_SHADER);
-    if (!shader) return "";
-    enableExtensions(gl, source);
-    gl.shaderSource(shader, source);
-    gl.compileShader(shader);
+    const { shader, errors } = compileShader(gl, index === 0 ? "vert" : "frag", source) ?? {};
+    if (!shader) return undefined;
     gl.attachShader(program, shader);
-    const log = gl.getShaderParameter(shader, gl.COMPILE_STATUS) ? "" : gl.getShaderInfoLog(shader);
     gl.deleteShader(shader);
-    return log;
+    return errors;
   });
   gl.linkProgram(program);
   if (gl.getProgramParameter(program, gl.LINK_STATUS)) return program;
@@ -142,7 +138,7 @@ function slotsOf(gl: Gl, program: WebGLProgram, index: number): Slot[] {
   const block = ask(gl.UNIFORM_BLOCK_INDEX);
   return Array.from({ length: size }, (_, element): Slot => {
     const own = name.replace(/\[0\]$/, `[${element}]`);
-    const slot = { name: own, shape: shapeOf(type), location: gl.getUniformLocation(program, own) };
+    const slot = { name: own, shape: shapeOf(gl, type), location: gl.getUniformLocation(program, own) };
     if (block < 0) return slot;
     const offset = ask(gl.UNIFORM_OFFSET) + element * ask(gl.UNIFORM_ARRAY_STRIDE);
     const [matrixStride, isRowMajor] = [ask(gl.UNIFORM_MATRIX_STRIDE), !!ask(gl.UNIFORM_IS_ROW_MAJOR)];

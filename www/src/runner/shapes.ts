@@ -9,23 +9,28 @@ export interface Shape {
   rows: 1 | 2 | 3 | 4;
 }
 
-const GL = WebGL2RenderingContext;
 const SCALARS = { FLOAT: "f", INT: "i", BOOL: "i", UNSIGNED_INT: "ui" } as const;
 
-const SHAPES = new Map<number, Shape>();
-for (const name of ["FLOAT", "INT", "BOOL", "UNSIGNED_INT"] as const) {
-  const scalar = SCALARS[name];
-  SHAPES.set(GL[name], { scalar, columns: 1, rows: 1 });
-  for (const rows of [2, 3, 4] as const) SHAPES.set(GL[`${name}_VEC${rows}`], { scalar, columns: 1, rows });
-}
-for (const size of ["2", "3", "4", "2x3", "2x4", "3x2", "3x4", "4x2", "4x3"] as const) {
-  const rows = Number(size.at(-1)) as Shape["rows"];
-  SHAPES.set(GL[`FLOAT_MAT${size}`], { scalar: "f", columns: Number(size[0]), rows });
+/** They are read from a context, since the check shares this worker and has to start where there is no WebGL. */
+let shapes: Map<number, Shape> | undefined;
+
+function allShapes(gl: Gl): Map<number, Shape> {
+  const all = new Map<number, Shape>();
+  for (const name of ["FLOAT", "INT", "BOOL", "UNSIGNED_INT"] as const) {
+    const scalar = SCALARS[name];
+    all.set(gl[name], { scalar, columns: 1, rows: 1 });
+    for (const rows of [2, 3, 4] as const) all.set(gl[`${name}_VEC${rows}`], { scalar, columns: 1, rows });
+  }
+  for (const size of ["2", "3", "4", "2x3", "2x4", "3x2", "3x4", "4x2", "4x3"] as const) {
+    const rows = Number(size.at(-1)) as Shape["rows"];
+    all.set(gl[`FLOAT_MAT${size}`], { scalar: "f", columns: Number(size[0]), rows });
+  }
+  return all;
 }
 
 /** A sampler has none. */
-export function shapeOf(type: number): Shape | undefined {
-  return SHAPES.get(type);
+export function shapeOf(gl: Gl, type: number): Shape | undefined {
+  return (shapes ??= allShapes(gl)).get(type);
 }
 
 export function packed(

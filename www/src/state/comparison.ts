@@ -9,7 +9,7 @@ import { follow } from "./following";
 import { languageOfFormat } from "./listings";
 import { messageOf } from "./notices";
 import { latest } from "./results";
-import { compared, options, PARSE, panel } from "./workspace";
+import { compared, options, PARSE, panel, readingOf } from "./workspace";
 
 export type Side = { code: Code; files: Program["files"] } | { problem: string };
 
@@ -28,9 +28,7 @@ follow(
     const answer = latest.value;
     if (panel.value !== "compare" || !answer) return undefined;
     const { program, query } = answer;
-    // What says how to read the source is the same on both sides.
-    const { fromVersion, dialect, defines, includeDirs, entries } = program.options;
-    const other = { ...otherOptions.value, fromVersion, dialect, defines, includeDirs, entries };
+    const other = { ...otherOptions.value, ...readingOf(program.options), entries: program.options.entries };
     return { programs: [program, { files: program.files, options: other }], query };
   },
   async ({ programs, query }, superseded) => {

@@ -12,6 +12,7 @@ import {
   generation,
   options,
   origin,
+  readingOf,
   setFiles,
   setOptions,
   UNNAMED,
@@ -78,10 +79,9 @@ export function replaceActiveText(text: string): void {
     changeActiveFile({ name: `${file.name.replace(/\.[^/]*$/, "")}.${extension}`, role: undefined });
     if (options.value.entries) setOptions({ entries: undefined });
   };
-  const { fromVersion, dialect, defines } = options.value;
   // If the compiler fails here, it fails in the compile that follows too, which says so.
   if (files.value.length === 1)
-    call("firstShader", [{ files: [unnamed], options: { fromVersion, dialect, defines } }]).then(
+    call("firstShader", [{ files: [unnamed], options: readingOf(options.value) }]).then(
       nameFor,
       () => undefined,
     );

@@ -7,10 +7,16 @@ import { Listing } from "../listing/Listing";
 import { Rows } from "../listing/Rows";
 import type { Language } from "../listing/syntax";
 import { Tree } from "../listing/Tree";
-import { compiled, latest } from "./results";
+import { catalog, compiled, latest } from "./results";
 
 export function isSpirv(format: string | undefined): boolean {
   return format === "spirv" || format === "spirv-asm";
+}
+
+/** What the name of a file ends with, after a dot, that holds the output pane's text for `format`. */
+export function textExtension(format = ""): string {
+  const { formats = [], extensions = [] } = catalog.value ?? {};
+  return extensions[formats.indexOf(isSpirv(format) ? "spirv-asm" : format)] ?? format;
 }
 
 export function languageOfFormat(format = ""): Language {

@@ -3,27 +3,23 @@
 import { call } from "../compiler/client";
 import type { File } from "../generated/compiler";
 import { newDraft } from "./drafts";
+import { isSpirv, textExtension } from "./listings";
 import { messageOf, warn } from "./notices";
 import { openDraft } from "./opening";
 import type { Answer } from "./results";
 import { preview } from "./workspace";
 
-/** What follows the stage in a file's name, for each format that the compiler can read. */
-const EXTENSIONS: Partial<Record<string, string>> = {
-  glsl: "",
-  preprocessed: "",
-  spirv: ".spvasm",
-  "spirv-asm": ".spvasm",
-  wgsl: ".wgsl",
-};
+/** The formats whose files are named by their stage alone. */
+const GLSL = ["glsl", "preprocessed"];
 
 export function canBeSource(format = ""): boolean {
-  return EXTENSIONS[format] !== undefined;
+  return GLSL.includes(format) || isSpirv(format) || format === "wgsl";
 }
 
 /** Opens every stage's output as a new draft, so that Undo or Back returns to the old source. */
 export async function reuseOutput({ program, summary, shader: shown }: Answer): Promise<void> {
-  const extension = EXTENSIONS[program.options.to ?? ""] ?? "";
+  const { to = "" } = program.options;
+  const extension = GLSL.includes(to) ? "" : `.${textExtension(to)}`;
   const fileOf = async ({ file, stage }: (typeof summary.shaders)[number], index: number): Promise<File> => {
     const stem = (program.files[file]?.name ?? "").replace(/^.*\//, "").replace(/\..*/, "");
     return { name: `${stem}.${stage}${extension}`, text: (await call("result", [program, index])) ?? "" };

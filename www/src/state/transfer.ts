@@ -22,7 +22,8 @@ export async function readFiles(files: Iterable<File>): Promise<SourceFile[]> {
 async function readFile(file: File): Promise<SourceFile> {
   if (file.size > LARGEST_FILE) throw new Error(`\`${file.name}\` is larger than ${LARGEST_FILE >> 20} MB`);
   const read = await call("readFile", [file.name, new Uint8Array(await file.arrayBuffer())]);
-  if (read.text.includes("\0")) throw new Error(`\`${file.name}\` is neither text nor SPIR-V`);
+  // One zero may end a string that a program has dumped, and the compiler points it out.
+  if (read.text.split("\0", 3).length > 2) throw new Error(`\`${file.name}\` is neither text nor SPIR-V`);
   return forEditor(read);
 }
 

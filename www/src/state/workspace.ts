@@ -99,6 +99,11 @@ export function forEditor(file: File): File {
   return { ...file, text: file.text.replace(/\r\n?/g, "\n") };
 }
 
+/** Those of `options` that say how the source is read, whatever it is compiled to. */
+export function readingOf({ fromVersion, dialect, defines = [], includeDirs = [] }: Options): Options {
+  return { fromVersion, dialect, defines, includeDirs };
+}
+
 export function setFiles(changed: readonly File[], active = activeIndex.value): void {
   batch(() => {
     files.value = changed;

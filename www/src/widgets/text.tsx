@@ -13,6 +13,11 @@ export function signed(change: number): string {
   return `${change === 0 ? "±" : change < 0 ? "−" : "+"}${Math.abs(change)}`;
 }
 
+/** A last line break starts no further line. */
+export function lineCount(...texts: string[]): number {
+  return texts.reduce((sum, text) => sum + (text ? text.replace(/\n$/, "").split("\n").length : 0), 0);
+}
+
 export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
@@ -20,6 +25,18 @@ export function capitalized(text: string): string {
 /** The compiler's words, in which backquotes set off code. */
 export function Prose({ text }: { text: string }): JSX.Element {
   return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
+}
+
+/** Says in a form why it did not work, if it did not. */
+export function Failure({ text }: { text: string | undefined }): JSX.Element | null {
+  return text ? (
+    <p class="line whole" role="alert">
+      <Icon name="error" />
+      <span>
+        <Prose text={`${capitalized(text)}.`} />
+      </span>
+    </p>
+  ) : null;
 }
 
 interface MessageProps {

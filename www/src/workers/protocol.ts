@@ -31,6 +31,11 @@ export type Reply =
   /** What the page says in the place of a worker that gave no answer in time. */
   | { outcome: "silent"; message: string };
 
+/** The compiler takes no `undefined` in place of a list, so such keys are left out of a copy. */
+export function withoutUndefined<T>(data: T): T {
+  return JSON.parse(JSON.stringify(data)) as T;
+}
+
 /** The compiler refuses with a plain `Error`. A panic, or the end of the stack or memory, is of another class. */
 export function isRefusal(error: unknown): error is Error {
   return error instanceof Error && error.constructor === Error;

@@ -8,7 +8,8 @@ use shaderlens_wasm::{from_js, to_js};
 use wasm_bindgen::prelude::*;
 
 use super::generate::Programs;
-use super::{gpu, named, request_of};
+use super::{gpu, named};
+use crate::compiled::request_of;
 use crate::runner::deadline;
 
 /// All that decides what happens to a seed.

@@ -8,8 +8,7 @@ use shaderlens_share::{PreviewValue, Program};
 use shaderlens_wasm::from_js;
 use wasm_bindgen::prelude::*;
 
-use super::request_of;
-use crate::compiled::Compiled;
+use crate::compiled::{Compiled, request_of};
 
 /// How a recipe is made.
 #[derive(Deserialize)]

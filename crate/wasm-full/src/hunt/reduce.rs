@@ -11,8 +11,8 @@ use shaderlens_share::{File, Link, Options, Preview, Program};
 use shaderlens_wasm::{from_js, to_js};
 use wasm_bindgen::prelude::*;
 
-use super::{gpu, request_of};
-use crate::compiled::Compiled;
+use super::gpu;
+use crate::compiled::{Compiled, request_of};
 use crate::runner::deadline;
 use crate::scene::Setup;
 use crate::texture::Pictures;
