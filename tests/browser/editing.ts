@@ -54,6 +54,25 @@ describe("editing", () => {
     assert.match(await page.source(), /gain = 2;\ncolor = vec4\(-gain\)/);
   });
 
+  test("no-break spaces and curly quotes from a web page are named, and mended by a click", async () => {
+    const page = await visit();
+    await page.drop([
+      { name: "a.frag", text: "" },
+      { name: "tint.glsl", text: "uniform vec4 tint;" },
+    ]);
+    await page.paste(fragment("\u00A0\u00A0color\u00A0= tint;", "#include \u201Ctint.glsl\u201D"));
+    const named = new Set<string>();
+    for (let fixes = 0; fixes < 4 && (await page.problems()).length > 0; fixes++) {
+      for (const [name] of (await page.problems()).join().matchAll(/no-break space|curly quote/g))
+        named.add(name);
+      await page.panel.getByRole("button", { name: /^Fix/ }).first().click();
+      await page.settle();
+    }
+    assert.deepEqual([...named].sort(), ["curly quote", "no-break space"]);
+    assert.equal(await page.source(), fragment("  color = tint;", '#include "tint.glsl"'));
+    assert.deepEqual(await page.problems(), []);
+  });
+
   test("a vertex shader or Shadertoy code can be pasted over the fragment example", async () => {
     const page = await visit();
     await page.paste("attribute vec4 position;\nvoid main() { gl_Position = position; }");

@@ -17,12 +17,6 @@ const WGSL = `override level: f32 = 0.25;
 @compute @workgroup_size(8) fn idle() {}
 `;
 
-async function chooseFormat(page: Playground, label: string): Promise<void> {
-  await page.click("More formats");
-  await page.page.getByRole("dialog").getByText(label, { exact: true }).click();
-  await page.settle();
-}
-
 describe("other languages", () => {
   test("load naga only when one is chosen, and its output can become the source", async () => {
     const page = await visit();
@@ -36,7 +30,7 @@ describe("other languages", () => {
       ["HLSL", "SV_Target"],
       ["WGSL", "@fragment"],
     ] as const) {
-      await chooseFormat(page, format);
+      await page.chooseFormat(format);
       assert.ok((await page.copyOutput()).includes(word), format);
     }
     await page.click("Use as source");
@@ -100,10 +94,12 @@ describe("other languages", () => {
   test("TGSI shows each instruction's pattern, and live ranges that lead to the source", async () => {
     const page = await visit();
     await page.paste(SHADER);
-    await chooseFormat(page, "TGSI");
+    await page.chooseFormat("TGSI");
     const mad = page.rows(page.output, "MAD").first();
     assert.match((await mad.locator(".pattern").getAttribute("data-text")) ?? "", /a \* b \+ c/);
     assert.ok(Number(await mad.locator(".pressure").getAttribute("data-text")) > 0);
+    await mad.locator(".function").hover();
+    await page.output.getByText("in one instruction").waitFor();
     await mad.locator(".live.born").first().hover();
     assert.match(await page.lit(page.editor), /x \* x \+ 0\.5/);
 

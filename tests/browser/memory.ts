@@ -47,8 +47,7 @@ describe("a thousand edits", () => {
     await page.press("ArrowUp", "ArrowUp", "End", "ArrowLeft", "ArrowLeft");
     // The check brings the full module, which then takes over the compiles.
     await page.passes.getByText(/^Same results/).waitFor();
-    const [compiler] = page.page.workers();
-    assert.ok(compiler);
+    const compiler = page.compiler();
     await compiler.evaluate(WATCH_MEMORY);
     const devtools = await page.page.context().newCDPSession(page.page);
     const measure = async (): Promise<{ heap: number; nodes: number; listeners: number; wasm: number }> => {

@@ -8,9 +8,7 @@ const SHADER = fragment("color = vec4(x);");
 
 /** Makes the worker do `statement` in the middle of its next compile, when the wasm first hands over a string. */
 async function sabotage(page: Playground, statement: string): Promise<void> {
-  const [worker] = page.page.workers();
-  assert.ok(worker);
-  await worker.evaluate(`void (TextDecoder.prototype.decode = () => { ${statement} })`);
+  await page.compiler().evaluate(`void (TextDecoder.prototype.decode = () => { ${statement} })`);
 }
 
 describe("the worker", () => {
@@ -18,7 +16,7 @@ describe("the worker", () => {
     const page = await visit();
     await page.paste(SHADER);
     await sabotage(page, "for (;;);");
-    const closed = page.page.workers()[0]?.waitForEvent("close");
+    const closed = page.compiler().waitForEvent("close");
     await page.type("in float later;");
     await closed;
     await page.rows(page.tree, "later").waitFor();
@@ -29,7 +27,8 @@ describe("the worker", () => {
   test("that is killed is replaced, and nothing that was typed is lost", async () => {
     const page = await visit();
     await page.paste(SHADER);
-    await page.page.workers()[0]?.evaluate("setTimeout(() => close())");
+    const worker = page.compiler();
+    await Promise.all([worker.waitForEvent("close"), worker.evaluate("setTimeout(() => close())")]);
     await page.type("in float later;");
     await page.rows(page.tree, "later").waitFor();
     assert.equal(await page.source(), `${SHADER}in float later;`);

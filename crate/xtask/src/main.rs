@@ -120,7 +120,8 @@ fn test_browser(profile: Profile) -> Result<()> {
     cargo().args(["build", "--package", "shaderlens"]).run()?;
     let binary = target_folder().join(format!("debug/shaderlens{EXE_SUFFIX}"));
     let archive = package::pack()?;
-    npm()?.arg("test").env("CHROMIUM", chromium).env("SHADERLENS", binary).env("PACKAGE", archive).run()
+    let paths = [("CHROMIUM", chromium), ("SHADERLENS", binary), ("PACKAGE", archive)];
+    npm()?.arg("test").envs(paths).env("PUBLISHED_WASM", (profile == Profile::Release).to_string()).run()
 }
 
 fn bench(tables: &[&str]) -> Result<()> {

@@ -1,6 +1,6 @@
 /** The page as a person uses it. */
 
-import type { BrowserContext, Locator, Page } from "playwright-core";
+import type { BrowserContext, Locator, Page, Worker } from "playwright-core";
 
 export interface TextFile {
   name: string;
@@ -36,6 +36,13 @@ export class Playground {
   /** Waits until the panes show the compiler's answer about the present text. */
   async settle(): Promise<void> {
     await this.page.locator("main[aria-busy=false]").waitFor();
+  }
+
+  /** The worker that answers keystrokes, which is the first to start. */
+  compiler(): Worker {
+    const [worker] = this.page.workers();
+    if (!worker) throw new Error("The page has no worker.");
+    return worker;
   }
 
   async reload(): Promise<void> {
@@ -119,6 +126,12 @@ export class Playground {
     return this.page.getByRole("combobox", { name: list, exact: true }).locator(":checked").textContent();
   }
 
+  async chooseFormat(label: string): Promise<void> {
+    await this.click("More formats");
+    await this.page.getByRole("dialog").getByText(label, { exact: true }).click();
+    await this.settle();
+  }
+
   async chooseStep(name: string): Promise<void> {
     await this.passes.locator(".step").getByText(name, { exact: true }).first().click();
     await this.settle();
@@ -154,14 +167,16 @@ export class Playground {
   }
 
   /** Drops files on the editor, and waits for what the page says to that. */
-  async drop(files: TextFile[]): Promise<void> {
+  async drop(files: { name: string; text: string | Buffer }[]): Promise<void> {
+    const sent = files.map(({ name, text }) => ({ name, text: typeof text === "string" ? text : [...text] }));
     await this.editor.evaluate((editor, dropped) => {
       const dataTransfer = new DataTransfer();
-      for (const { name, text } of dropped) dataTransfer.items.add(new File([text], name));
+      for (const { name, text } of dropped)
+        dataTransfer.items.add(new File([typeof text === "string" ? text : Uint8Array.from(text)], name));
       editor.dispatchEvent(
         new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true, composed: true }),
       );
-    }, files);
+    }, sent);
     await this.notices.getByText(files.map(({ name }) => name).join(", ")).waitFor();
     await this.settle();
   }
