@@ -58,6 +58,14 @@ fn faults_in_text() {
 }
 
 #[test]
+fn a_loop_comes_round_only_by_its_continue_target() {
+    let code = "OpBranch %loop\n%loop = OpLabel\nOpLoopMerge %end %next None\nOpBranch %body\n\
+                %next = OpLabel\nOpBranchConditional %yes %body %end\n%body = OpLabel\nOpBranch %loop\n%end = OpLabel\n";
+    let refusal = from_text(&around(code)).map(drop).unwrap_err();
+    assert!(refusal.contains("does not go by its continue target"), "{refusal}");
+}
+
+#[test]
 fn faults_in_binaries() {
     let whole = sample();
     let with =

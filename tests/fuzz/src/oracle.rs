@@ -78,8 +78,10 @@ fn parser(text: &str) -> Verdict {
 fn spirv(file: File) -> Verdict {
     let written = build(vec![file.clone()], to(Format::SpirvAsm))?;
     let Some(words) = modules(&written).next() else { return Ok(()) };
+    // What an unknown instruction means is a guess, which the written module's other bound can change.
+    let is_opaque = written.iter().flat_map(|it| it.shaders[0].module()).any(|module| module.is_opaque());
     let again = build(vec![File::spirv("b.spv", tools::bytes(words))], Options::default())?;
-    if let Some(refusal) = again.filter(Compilation::has_errors) {
+    if let Some(refusal) = again.filter(|again| again.has_errors() && !is_opaque) {
         return Err(format!("our own binary is refused: {}", refusal.diagnostics[0].message));
     }
     build(vec![file.clone()], Options { picks_entries: true, ..to(Format::Glsl) })?;

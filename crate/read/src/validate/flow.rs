@@ -70,6 +70,11 @@ impl Validator<'_> {
                 .predecessors(block)
                 .iter()
                 .filter(|&&from| from >= block && Some(from) < flow[block].merge);
+            let is_continuing = |from: BlockId| from >= target && flow[target].is_reachable;
+            require(
+                back_edges.clone().all(|&from| !flow[from].is_reachable || is_continuing(from)),
+                "has a branch back to its block that does not go by its continue target",
+            )?;
             require(
                 back_edges.count() == 1 || !flow[target].is_reachable,
                 "needs exactly one branch back to its block",
