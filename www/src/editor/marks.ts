@@ -17,8 +17,11 @@ export interface Marks {
 /** `RangeSet.eq` would not do, as it looks only at widgets and replacements. */
 function coverTheSame(one: DecorationSet, other: DecorationSet): boolean {
   if (one.size !== other.size) return false;
-  for (const [own, its] = [one.iter(), other.iter()]; own.value; own.next(), its.next()) {
+  const [own, its] = [one.iter(), other.iter()];
+  while (own.value) {
     if (own.from !== its.from || own.to !== its.to) return false;
+    own.next();
+    its.next();
   }
   return true;
 }
