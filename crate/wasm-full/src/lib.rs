@@ -24,7 +24,8 @@ use shaderlens_wasm::{Compiler, from_js, to_js};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
-const IMPORTS: &str = r#"import type { File, FlowGraph, Reflection } from "../src/generated/compiler";"#;
+const IMPORTS: &str =
+    r#"import type { File, FlowGraph, Link, Reflection } from "../src/generated/compiler";"#;
 
 /// A compiler that has compiled nothing yet. While it needs naga and has none, it throws an error named `Lacks`.
 #[wasm_bindgen(js_name = newCompiler)]
@@ -51,4 +52,10 @@ pub fn holds_link(text: &str) -> bool {
 #[wasm_bindgen(js_name = encodeLink)]
 pub fn encode_link(#[wasm_bindgen(unchecked_param_type = "Link")] link: JsValue) -> Result<String, JsError> {
     Ok(shaderlens_share::encode(&from_js::<Link>(link)?)?)
+}
+
+/// Opens a whole URL or its fragment. Throws an `Error` in plain words when that cannot be done.
+#[wasm_bindgen(js_name = decodeLink, unchecked_return_type = "Link")]
+pub fn decode_link(text: &str) -> Result<JsValue, JsError> {
+    to_js(&shaderlens_share::decode(text)?)
 }

@@ -22,6 +22,14 @@ pub fn available_passes(
     to_js(&passes_for(&from_js::<Program>(program)?.to_request()?))
 }
 
+/// The command that compiles `program` in the same way, for a POSIX shell.
+#[wasm_bindgen(js_name = commandLine)]
+pub fn command_line(
+    #[wasm_bindgen(unchecked_param_type = "Program")] program: JsValue,
+) -> Result<String, JsError> {
+    Ok(from_js::<Program>(program)?.command_line()?)
+}
+
 pub fn passes_for(request: &Request) -> Vec<&'static str> {
     let target = request.target();
     let available = PASSES.iter().filter(|pass| target.is_some_and(|target| pass.targets.includes(target)));

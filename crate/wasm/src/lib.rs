@@ -8,7 +8,6 @@ mod catalog;
 mod compiler;
 pub mod flow;
 mod js;
-mod links;
 mod offsets;
 mod summary;
 #[cfg(any(test, feature = "typescript"))]
@@ -25,7 +24,7 @@ pub use crate::typescript::Declarations;
 
 #[wasm_bindgen(typescript_custom_section)]
 const IMPORTS: &str =
-    r#"import type { Catalog, Link, Listing, Program, Summary } from "../src/generated/compiler";"#;
+    r#"import type { Catalog, Listing, Program, Summary } from "../src/generated/compiler";"#;
 
 #[wasm_bindgen(start)]
 fn start() {

@@ -7,8 +7,8 @@ use anyhow::Result;
 use crate::install::{self, WASM_TARGET};
 use crate::shell::{Run, cargo, command, root, target_folder};
 
-/// The module that the page starts with. Each is the package `shaderlens-wasm-NAME`, and `shaderlens_NAME` there.
-const FIRST: &str = "core";
+/// The modules that the page can start with. Each is the package `shaderlens-wasm-NAME`, and `shaderlens_NAME` there.
+const FIRST: [&str; 2] = ["core", "link"];
 /// The modules that load on demand.
 const LATER: [&str; 2] = ["full", "naga"];
 
@@ -23,12 +23,12 @@ pub enum Profile {
 
 pub fn build(profile: Profile) -> Result<()> {
     if profile == Profile::Quick {
-        return build_modules("wasm-quick", &[&[FIRST][..], &LATER].concat());
+        return build_modules("wasm-quick", [FIRST, LATER].as_flattened());
     }
-    build_modules("wasm-small", &[FIRST])?;
+    build_modules("wasm-small", &FIRST)?;
     build_modules("wasm-release", &LATER)?;
-    // wasm-opt gains little for its time, so only the module that every visitor waits for gets it.
-    optimise(&root().join(format!("www/wasm/shaderlens_{FIRST}_bg.wasm")))
+    // wasm-opt gains little for its time, so only the modules that a visitor waits for get it.
+    FIRST.iter().try_for_each(|name| optimise(&root().join(format!("www/wasm/shaderlens_{name}_bg.wasm"))))
 }
 
 fn build_modules(profile: &str, modules: &[&str]) -> Result<()> {
@@ -52,7 +52,9 @@ fn optimise(module: &Path) -> Result<()> {
     install::node_modules()?;
     // wasm-opt learns which wasm features it may use from the section that rustc leaves in the module.
     command("node")
-        .args(["node_modules/binaryen/bin/wasm-opt", "-Oz", "--strip-debug", "--strip-producers"])
+        .args(["node_modules/binaryen/bin/wasm-opt", "-Oz", "-Oz"])
+        // Like functions then stand together, where gzip finds what they share.
+        .args(["--reorder-functions-by-name", "--strip-debug", "--strip-producers"])
         .arg(module)
         .arg("-o")
         .arg(module)

@@ -17,7 +17,7 @@ import type {
 } from "../generated/compiler";
 import type { Chart } from "../generated/runner";
 import { isRefusal, withoutUndefined } from "../workers/protocol";
-import { compilerModule, full } from "../workers/wasm";
+import { compilerModule, full, links } from "../workers/wasm";
 
 export type OutputView = "result" | "step" | "diff";
 
@@ -81,7 +81,7 @@ export class Service {
   }
 
   decodeLink(fragment: string): Link {
-    return compilerModule().decodeLink(fragment);
+    return links().decodeLink(fragment);
   }
 
   inspect(program: Program, query: Query): Report {

@@ -4,6 +4,7 @@ import { call } from "../compiler/client";
 import type { File, Link } from "../generated/compiler";
 import { followLessonAddress, openLessonText, turnTo } from "../lessons/state";
 import { Crash } from "../workers/connect";
+import { loadModule } from "../workers/modules";
 import { addressWithoutLink, adopt, advanceTo } from "./autosave";
 import { type Draft, isDraft, newDraft, storedDrafts } from "./drafts";
 import { type Example, fetchExample, listExamples } from "./examples";
@@ -61,6 +62,8 @@ function blankWork(): Work {
 }
 
 async function openLink(fragment: string): Promise<void> {
+  // Beside the compiler, and not once that has asked for it. A failure shows in the call.
+  loadModule("link").catch(() => undefined);
   const link = await call("decodeLink", [fragment]);
   if (location.hash !== fragment) return;
   adopt(draftOf(link));

@@ -2,10 +2,11 @@
 
 import coreUrl from "../../wasm/shaderlens_core_bg.wasm?url";
 import fullUrl from "../../wasm/shaderlens_full_bg.wasm?url";
+import linkUrl from "../../wasm/shaderlens_link_bg.wasm?url";
 import nagaUrl from "../../wasm/shaderlens_naga_bg.wasm?url";
 import type { ModuleName } from "./protocol";
 
-const URLS: Record<ModuleName, string> = { core: coreUrl, full: fullUrl, naga: nagaUrl };
+const URLS: Record<ModuleName, string> = { core: coreUrl, link: linkUrl, full: fullUrl, naga: nagaUrl };
 
 const modules = new Map<ModuleName, Promise<WebAssembly.Module>>();
 

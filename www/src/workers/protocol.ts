@@ -3,7 +3,7 @@
 /** An object whose methods the page can call in a worker. */
 export type Methods<S> = Record<keyof S, (...parameters: never[]) => unknown>;
 
-export type ModuleName = "core" | "full" | "naga";
+export type ModuleName = "core" | "link" | "full" | "naga";
 
 /** The name of the error by which a method asks for a module, whose name is the message. */
 export const LACKS = "Lacks";

@@ -12,8 +12,8 @@ fn main() -> Result<()> {
         .out_name(name)
         .web(true)?
         .typescript(true)
-        // After a trap the first module is replaced with its worker. The npm package has no worker.
-        .reset_state_function(!name.ends_with("core"))
+        // After a trap the first modules are replaced with their worker. The npm package has no worker.
+        .reset_state_function(name.ends_with("full") || name.ends_with("naga"))
         .omit_default_module_path(false)
         .generate(folder)
 }
