@@ -5,7 +5,6 @@ mod idct;
 mod judge;
 
 use std::ops::Range;
-use std::time::Duration;
 
 use shaderlens_driver::{Compilation, File, Format, Host, Options, Request};
 use shaderlens_generate::{self as generate, Kind, Language};
@@ -151,7 +150,7 @@ fn each_pass_leaves_a_valid_module_that_computes_the_same() {
         .sample(24)
         .run(|case| check::raises_no_alarm(case, plain(), &Default::default()));
     Suite::new(for_vulkan()).run(|case| {
-        let host = Host { trace: Some(&|| Duration::ZERO), ..Host::default() };
+        let host = Host::untimed();
         for shader in &compiler::build_with(&case.shaders, plain(), host)?.shaders {
             for (index, step) in shader.steps.iter().enumerate().filter(|(_, step)| step.changed) {
                 let module = shader.module_at(index).filter(|_| step.kind.pass().is_some());

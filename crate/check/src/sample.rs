@@ -2,7 +2,7 @@
 
 use shaderlens_interpret::{Inputs, Job, Leaf, Role};
 use shaderlens_ir::spirv::Op;
-use shaderlens_ir::{Module, Number, Operand, Section};
+use shaderlens_ir::{Module, Operand, Section, Value};
 use shaderlens_types::{Scalar, Type};
 
 /// One choice of inputs.
@@ -102,9 +102,9 @@ fn edges(module: &Module) -> Vec<f64> {
     const MOST: usize = 32;
     let number = |operand: &Operand| match (*operand, operand.id().and_then(|id| module.number(id))) {
         (Operand::Literal(word), _) => Some(f64::from(word as i32)),
-        (_, Some(Number::Int(number))) => Some(number as f64),
-        (_, Some(Number::Uint(number))) => Some(number as f64),
-        (_, Some(Number::Float(number))) => Some(number),
+        (_, Some(Value::Int(number))) => Some(number as f64),
+        (_, Some(Value::Uint(number))) => Some(number as f64),
+        (_, Some(Value::Float(number))) => Some(number),
         _ => None,
     };
     let comparisons = Op::IEqual as u32..=Op::FUnordGreaterThanEqual as u32;

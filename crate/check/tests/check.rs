@@ -1,7 +1,5 @@
 //! The check on small shaders: what it catches, what it forgives, and when it declines to say.
 
-use std::time::Duration;
-
 use shaderlens_check::{Checker, Progress, Verdict};
 use shaderlens_driver::{
     Compilation, File, Format, GlslVersion, Host, Options, PASSES, Request, Specialization, compile_with,
@@ -10,8 +8,7 @@ use shaderlens_driver::{
 fn traced(files: &[(&str, &str)], options: &Options) -> Compilation {
     let file = |&(name, text): &(&str, &str)| File::new(name, text);
     let request = Request { files: files.iter().map(file).collect(), options: options.clone() };
-    let compilation =
-        compile_with(&request, Host { trace: Some(&|| Duration::ZERO), ..Host::default() }).unwrap();
+    let compilation = compile_with(&request, Host::untimed()).unwrap();
     assert!(!compilation.has_errors(), "{:?}", compilation.diagnostics);
     compilation
 }

@@ -4,22 +4,10 @@ use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
 use shaderlens_base::Id as _;
+use shaderlens_types::Value;
 use spirv::{Op, StorageClass};
 
 use crate::{Id, Module, Operand, Section};
-
-/// The value of a scalar constant.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Number {
-    /// A boolean.
-    Bool(bool),
-    /// A signed integer of any width.
-    Int(i64),
-    /// An unsigned integer of any width.
-    Uint(u64),
-    /// A floating-point number of any width.
-    Float(f64),
-}
 
 #[inline]
 fn hash(op: Op, ty: Option<Id>, operands: &[Operand]) -> u64 {
@@ -100,13 +88,13 @@ impl Module {
     }
 
     /// The constant of the scalar type `ty` that is nearest to `number`.
-    pub fn constant(&mut self, ty: Id, number: Number) -> Id {
+    pub fn constant(&mut self, ty: Id, number: Value) -> Id {
         let (op, words, count) = self.encode(ty, number);
         self.intern(op, Some(ty), &words[..count])
     }
 
     /// Adds a specialisation constant of the scalar type `ty`.
-    pub fn add_spec_constant(&mut self, ty: Id, default: Number) -> Id {
+    pub fn add_spec_constant(&mut self, ty: Id, default: Value) -> Id {
         let (op, words, count) = self.encode(ty, default);
         let op = match op {
             Op::ConstantTrue => Op::SpecConstantTrue,
@@ -116,18 +104,16 @@ impl Module {
         self.add(Section::Globals, op, Some(ty), &words[..count])
     }
 
-    fn encode(&self, ty: Id, number: Number) -> (Op, [Operand; 2], usize) {
+    fn encode(&self, ty: Id, number: Value) -> (Op, [Operand; 2], usize) {
         let width = self.width(ty);
         let (op, bits) = match number {
-            Number::Bool(true) => (Op::ConstantTrue, 0),
-            Number::Bool(false) => (Op::ConstantFalse, 0),
-            Number::Int(value) => (Op::Constant, value as u64),
-            Number::Uint(value) => (Op::Constant, value),
-            Number::Float(value) if width == 16 => {
-                (Op::Constant, half::f16::from_f64(value).to_bits().into())
-            }
-            Number::Float(value) if width == 32 => (Op::Constant, (value as f32).to_bits().into()),
-            Number::Float(value) => (Op::Constant, value.to_bits()),
+            Value::Bool(true) => (Op::ConstantTrue, 0),
+            Value::Bool(false) => (Op::ConstantFalse, 0),
+            Value::Int(value) => (Op::Constant, value as u64),
+            Value::Uint(value) => (Op::Constant, value),
+            Value::Float(value) if width == 16 => (Op::Constant, half::f16::from_f64(value).to_bits().into()),
+            Value::Float(value) if width == 32 => (Op::Constant, (value as f32).to_bits().into()),
+            Value::Float(value) => (Op::Constant, value.to_bits()),
         };
         (op, [Operand::Literal(bits as u32), Operand::High((bits >> 32) as u32)], width.div_ceil(32) as usize)
     }
@@ -143,10 +129,10 @@ impl Module {
 
     /// The value of `id`, if it is a scalar constant that cannot be specialised.
     #[inline]
-    pub fn number(&self, id: Id) -> Option<Number> {
+    pub fn number(&self, id: Id) -> Option<Value> {
         match self[id].op {
-            Op::ConstantTrue => Some(Number::Bool(true)),
-            Op::ConstantFalse => Some(Number::Bool(false)),
+            Op::ConstantTrue => Some(Value::Bool(true)),
+            Op::ConstantFalse => Some(Value::Bool(false)),
             Op::Constant | Op::ConstantNull => self.decode(self[id].ty?, self.operands(id)),
             _ => None,
         }
@@ -156,27 +142,27 @@ impl Module {
     #[inline]
     pub fn constant_index(&self, id: Id) -> Option<u32> {
         match self.number(id)? {
-            Number::Int(value) => value.try_into().ok(),
-            Number::Uint(value) => value.try_into().ok(),
-            Number::Bool(_) | Number::Float(_) => None,
+            Value::Int(value) => value.try_into().ok(),
+            Value::Uint(value) => value.try_into().ok(),
+            Value::Bool(_) | Value::Float(_) => None,
         }
     }
 
     /// What the literal at the start of `words` means in the scalar type `ty`. No words at all mean zero.
-    pub fn decode(&self, ty: Id, words: &[Operand]) -> Option<Number> {
+    pub fn decode(&self, ty: Id, words: &[Operand]) -> Option<Value> {
         let bits = match *words {
             [Operand::Literal(low), Operand::High(high), ..] => u64::from(high) << 32 | u64::from(low),
             [Operand::Literal(low), ..] => low.into(),
             _ => 0,
         };
         Some(match (self[ty].op, self.width(ty)) {
-            (Op::TypeBool, _) => Number::Bool(bits != 0),
-            (Op::TypeInt, _) if self.operands(ty).get(1) == Some(&Operand::Literal(0)) => Number::Uint(bits),
-            (Op::TypeInt, 64) => Number::Int(bits as i64),
-            (Op::TypeInt, _) => Number::Int((bits as i32).into()),
-            (Op::TypeFloat, 16) => Number::Float(half::f16::from_bits(bits as u16).into()),
-            (Op::TypeFloat, 32) => Number::Float(f32::from_bits(bits as u32).into()),
-            (Op::TypeFloat, 64) => Number::Float(f64::from_bits(bits)),
+            (Op::TypeBool, _) => Value::Bool(bits != 0),
+            (Op::TypeInt, _) if self.operands(ty).get(1) == Some(&Operand::Literal(0)) => Value::Uint(bits),
+            (Op::TypeInt, 64) => Value::Int(bits as i64),
+            (Op::TypeInt, _) => Value::Int((bits as i32).into()),
+            (Op::TypeFloat, 16) => Value::Float(half::f16::from_bits(bits as u16).into()),
+            (Op::TypeFloat, 32) => Value::Float(f32::from_bits(bits as u32).into()),
+            (Op::TypeFloat, 64) => Value::Float(f64::from_bits(bits)),
             _ => return None,
         })
     }

@@ -28,7 +28,6 @@ mod text;
 mod verify;
 
 pub use annotation::Annotation;
-pub use constant::Number;
 pub use flow::{Block, BlockId, Flow};
 pub use foreign::{Origin, Spelling, StandIn};
 pub use instruction::{Id, Instruction, Marks, Role};
@@ -36,6 +35,7 @@ pub use meaning::{Action, Meaning, Operation};
 pub use module::{Module, Section, Version};
 pub use operand::{Operand, Text};
 pub use phi::PhiValues;
+pub use shaderlens_types::Value;
 pub use spirv;
 pub use text::Outline;
 pub use verify::Violation;

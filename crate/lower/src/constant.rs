@@ -1,7 +1,7 @@
 //! Constants and specialisation constants.
 
 use rustc_hash::FxHashMap;
-use shaderlens_ir::{Id, Number, Operand};
+use shaderlens_ir::{Id, Operand};
 use shaderlens_types::{Scalar, Type, Value};
 use spirv::{Decoration, Op};
 
@@ -17,15 +17,6 @@ pub(crate) struct Constants {
     pub workgroup_size: Option<Id>,
 }
 
-pub(crate) fn number(value: Value) -> Number {
-    match value {
-        Value::Bool(value) => Number::Bool(value),
-        Value::Int(value) => Number::Int(value),
-        Value::Uint(value) => Number::Uint(value),
-        Value::Float(value) => Number::Float(value),
-    }
-}
-
 fn is_zero(value: &Value) -> bool {
     match *value {
         Value::Float(value) => value.to_bits() == 0,
@@ -34,7 +25,7 @@ fn is_zero(value: &Value) -> bool {
 }
 
 impl<'a> Lowerer<'a> {
-    fn scalar(&mut self, scalar: Scalar, number: Number) -> Id {
+    fn scalar(&mut self, scalar: Scalar, number: Value) -> Id {
         let ty = self.ty(Type::Scalar(scalar));
         self.module.constant(ty, number)
     }
@@ -43,7 +34,7 @@ impl<'a> Lowerer<'a> {
         if let Some(&Some(known)) = self.constants.indices.get(value as usize) {
             return known;
         }
-        let id = self.scalar(Scalar::Int, Number::Int(value.into()));
+        let id = self.scalar(Scalar::Int, Value::Int(value.into()));
         if let Some(slot) = self.constants.indices.get_mut(value as usize) {
             *slot = Some(id);
         }
@@ -51,11 +42,11 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(crate) fn uint(&mut self, value: u32) -> Id {
-        self.scalar(Scalar::Uint, Number::Uint(value.into()))
+        self.scalar(Scalar::Uint, Value::Uint(value.into()))
     }
 
     pub(crate) fn float(&mut self, value: f32) -> Id {
-        self.scalar(Scalar::Float, Number::Float(value.into()))
+        self.scalar(Scalar::Float, Value::Float(value.into()))
     }
 
     /// The scalar or vector of type `ty` with `value` in each component.
@@ -85,7 +76,7 @@ impl<'a> Lowerer<'a> {
     /// The constant of type `ty` with the components `values`.
     pub(crate) fn constant(&mut self, ty: Type, mut values: &[Value]) -> Id {
         if let (Type::Scalar(scalar), &[value]) = (ty, values) {
-            return self.scalar(scalar, number(value));
+            return self.scalar(scalar, value);
         }
         let type_id = self.ty(ty);
         if values.len() > 16 && values.iter().all(is_zero) {
@@ -106,7 +97,7 @@ impl<'a> Lowerer<'a> {
         self.module.intern(op, Some(ty), parts)
     }
 
-    pub(crate) fn spec_constant(&mut self, ty: Type, default: Number, constant_id: u32) -> Id {
+    pub(crate) fn spec_constant(&mut self, ty: Type, default: Value, constant_id: u32) -> Id {
         let ty = self.ty(ty);
         let id = self.module.add_spec_constant(ty, default);
         self.module.decorate(id, None, Decoration::SpecId, Some(Operand::Literal(constant_id)));

@@ -3,7 +3,7 @@
 use shaderlens_ast::{Layout, LayoutKey};
 use shaderlens_base::Stage;
 use shaderlens_builtins::Variable;
-use shaderlens_ir::{Id, Number, Operand, Section};
+use shaderlens_ir::{Id, Operand, Section, Value};
 use shaderlens_types::{Scalar, Type};
 use spirv::{
     AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, MemoryModel, Op,
@@ -212,7 +212,7 @@ impl Lowerer<'_> {
         let sizes = LOCAL_SIZES.map(|(size, id)| {
             let size = ast.layout_value(layout, size).unwrap_or(1);
             match ast.layout_value(layout, id) {
-                Some(constant_id) => self.spec_constant(Type::UINT, Number::Uint(size.into()), constant_id),
+                Some(constant_id) => self.spec_constant(Type::UINT, Value::Uint(size.into()), constant_id),
                 None => self.uint(size),
             }
         });

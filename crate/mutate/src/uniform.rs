@@ -1,7 +1,7 @@
 //! Uniforms whose values are known to the mutations, and not to the compiler that is under test.
 
 use serde::{Deserialize, Serialize};
-use shaderlens_ir::{Id, Marks, Module, Number, Section};
+use shaderlens_ir::{Id, Marks, Module, Section, Value};
 use shaderlens_opt::Inspect;
 use shaderlens_types::Type;
 use spirv::{Decoration, Op, StorageClass};
@@ -160,13 +160,13 @@ fn scalars(module: &Module, part: Part, count: usize) -> Option<Vec<Part>> {
 
 fn encode(module: &Module, scalar: &Part, value: f64) -> Option<u32> {
     let (bits, is_exact, fits_16_bits) = match module.decode(scalar.ty, &[])? {
-        Number::Float(_) => {
+        Value::Float(_) => {
             let is_ordinary = |is_normal: bool| is_normal || value == 0.0;
             let half = half::f16::from_f64(value);
             let fits = half.to_f64() == value && is_ordinary(half.is_normal());
             ((value as f32).to_bits(), is_ordinary((value as f32).is_normal()), fits)
         }
-        Number::Int(_) => {
+        Value::Int(_) => {
             (value as i32 as u32, f64::from(value as i32) == value, f64::from(value as i16) == value)
         }
         _ => (value as u32, f64::from(value as u32) == value, f64::from(value as u16) == value),

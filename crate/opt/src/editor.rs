@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use shaderlens_base::{Diagnostics, Remark, Span};
-use shaderlens_ir::{Id, Marks, Module, Number, Operand, Role, Section};
+use shaderlens_ir::{Id, Marks, Module, Operand, Role, Section, Value};
 use smallvec::SmallVec;
 use spirv::Op;
 
@@ -232,7 +232,7 @@ impl<'a> Editor<'a> {
     /// The constant `true` or `false`.
     pub fn boolean(&mut self, value: bool) -> Id {
         let ty = self.intern(Op::TypeBool, None, &[]);
-        self.constant(ty, Number::Bool(value))
+        self.constant(ty, Value::Bool(value))
     }
 }
 

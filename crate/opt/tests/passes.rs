@@ -5,7 +5,6 @@
 
 use std::fmt::Write;
 use std::path::Path;
-use std::time::Duration;
 
 use shaderlens_base::Stage;
 use shaderlens_driver::{File, Format, Host, Level, Options, PASSES, Request, Specialization, compile_with};
@@ -55,8 +54,7 @@ fn run_case(pass: &str, case: &str) -> String {
     let header = if text.starts_with("OpCapability") { "" } else { HEADER };
     let request =
         Request { files: vec![File::shader("case", format!("{header}{text}"), Stage::Fragment)], options };
-    let compilation =
-        compile_with(&request, Host { trace: Some(&|| Duration::ZERO), verify: true, read: None }).unwrap();
+    let compilation = compile_with(&request, Host { verify: true, ..Host::untimed() }).unwrap();
     let mut report = format!("=== {case}");
     if heading.starts_with("refuses") {
         assert!(compilation.has_errors(), "{pass} accepts\n{case}");

@@ -1,7 +1,5 @@
 //! A compiled program, both as it was written and as it ends.
 
-use std::time::Duration;
-
 use shaderlens_base::Span;
 use shaderlens_check::lowered;
 use shaderlens_driver::{
@@ -25,7 +23,7 @@ impl Runnable {
             return Err(RequestError("that format leaves nothing to run".into()));
         }
         let traced =
-            |request: &Request, host| compile_with(request, Host { trace: Some(&|| Duration::ZERO), ..host });
+            |request: &Request, host| compile_with(request, Host { trace: Host::untimed().trace, ..host });
         let source = traced(&request, host)?;
         if request.options.format != Some(Format::Glsl) || source.has_errors() {
             return Ok(Self { source, reread: None });

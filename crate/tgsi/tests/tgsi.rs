@@ -1,8 +1,6 @@
 //! What the back end makes of the fragment shaders in `cases/`. A case starts with `=== TITLE`, and its text follows
 //! [`HEADER`]. That the results draw the right pixels is for the `tgsi` suite to say.
 
-use std::time::Duration;
-
 use shaderlens_base::Stage;
 use shaderlens_driver::{
     Compilation, File, Format, Host, Level, Options, PASSES, Request, Shader, compile_with,
@@ -20,7 +18,7 @@ layout(location = 0) out vec4 color;
 
 fn compile_files(files: Vec<File>, options: Options) -> Compilation {
     let request = Request { files, options: Options { format: Some(Format::Tgsi), ..options } };
-    compile_with(&request, Host { trace: Some(&|| Duration::ZERO), verify: true, read: None }).unwrap()
+    compile_with(&request, Host { verify: true, ..Host::untimed() }).unwrap()
 }
 
 fn compile(text: &str, options: Options) -> Compilation {

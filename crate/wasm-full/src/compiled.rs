@@ -1,7 +1,6 @@
 //! A traced compile, and the modules that a picture is drawn with.
 
 use std::borrow::Cow;
-use std::time::Duration;
 
 use shaderlens_base::Stage;
 use shaderlens_driver::{Compilation, Host, Phase, Request, RequestError, Shader, compile_with};
@@ -30,8 +29,7 @@ pub struct Compiled {
 
 impl Compiled {
     pub fn new(request: Request) -> Result<Self, RequestError> {
-        let compilation =
-            compile_with(&request, Host { trace: Some(&|| Duration::ZERO), ..Host::default() })?;
+        let compilation = compile_with(&request, Host::untimed())?;
         Ok(Self { offsets: SourceOffsets::new(&request, &compilation.sources), request, compilation })
     }
 

@@ -87,7 +87,6 @@ impl Reader<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
 
     use shaderlens_base::Stage;
     use shaderlens_driver::{File, Format, Host, Options, Request, compile_with};
@@ -101,7 +100,7 @@ mod tests {
             void main() { for (int i = 0; i < 4; i++) gl_FragColor += f(); }";
         let options = Options { format: Some(Format::Spirv), ..Options::default() };
         let request = Request { files: vec![File::shader("a.frag", text, Stage::Fragment)], options };
-        let host = Host { trace: Some(&|| Duration::ZERO), ..Host::default() };
+        let host = Host::untimed();
         let compilation = compile_with(&request, host).unwrap();
         let shader = &compilation.shaders[0];
         let module = shader.module_at(shader.steps.len() - 1).unwrap();

@@ -1,7 +1,5 @@
 //! What must hold for any input at all, besides that nothing panics.
 
-use std::time::Duration;
-
 use shaderlens_base::Span;
 use shaderlens_driver::{Compilation, File, Format, Host, Options, Request, compile_with};
 use shaderlens_judges::{Verdict, spirv_tools, tools};
@@ -104,7 +102,7 @@ fn link(text: &str) -> Verdict {
     let (Ok(request), Ok(_)) = (link.program.to_request(), link.program.command_line()) else {
         return Ok(());
     };
-    let host = Host { trace: Some(&|| Duration::ZERO), ..Host::default() };
+    let host = Host::untimed();
     let Some(compilation) = compile(&request, host)? else { return Ok(()) };
     for shader in &compilation.shaders {
         let last = shader.steps.len().saturating_sub(1);

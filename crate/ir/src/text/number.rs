@@ -2,24 +2,24 @@
 
 use std::fmt::Write;
 
-use crate::{Id, Module, Number, Operand};
+use crate::{Id, Module, Operand, Value};
 
 /// Writes the literal at the start of `words` as a number of the scalar type `ty`.
 pub(super) fn write(text: &mut String, module: &Module, ty: Id, words: &[Operand]) {
     let word = |index: usize| u64::from(words.get(index).and_then(|word| word.word()).unwrap_or(0));
     let width = module.width(ty);
     let _ = match module.decode(ty, words) {
-        Some(Number::Int(value)) => write!(text, "{value}"),
-        Some(Number::Uint(value)) => write!(text, "{value}"),
+        Some(Value::Int(value)) => write!(text, "{value}"),
+        Some(Value::Uint(value)) => write!(text, "{value}"),
         // Assemblers cut a decimal half short instead of rounding it, so a half is spelt as exactly as a double.
-        Some(Number::Float(value)) if width != 32 && (value.is_normal() || value == 0.0) => {
+        Some(Value::Float(value)) if width != 32 && (value.is_normal() || value == 0.0) => {
             write!(text, "{}", format!("{value:?}").trim_end_matches(".0"))
         }
-        Some(Number::Float(value)) if (value as f32).is_normal() || value == 0.0 => {
+        Some(Value::Float(value)) if (value as f32).is_normal() || value == 0.0 => {
             write!(text, "{}", format!("{:?}", value as f32).trim_end_matches(".0"))
         }
-        Some(Number::Float(_)) => write_extreme(text, word(1) << 32 | word(0), width),
-        Some(Number::Bool(_)) | None => write!(text, "{}", word(0)),
+        Some(Value::Float(_)) => write_extreme(text, word(1) << 32 | word(0), width),
+        Some(Value::Bool(_)) | None => write!(text, "{}", word(0)),
     };
 }
 

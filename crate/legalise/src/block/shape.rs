@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use shaderlens_ir::{Id, Module, Number, Operand, Section};
+use shaderlens_ir::{Id, Module, Operand, Section, Value};
 use shaderlens_opt::{Inspect, Kind, Operands, Query, Table};
 use spirv::{Decoration, Op};
 
@@ -286,7 +286,7 @@ fn add_array(module: &mut Module, element: Id, count: Option<u32>, stride: u32) 
     let array = match count {
         Some(count) => {
             let uint = module.number_type(Kind::Uint, 1);
-            let count = module.constant(uint, Number::Uint(count.into()));
+            let count = module.constant(uint, Value::Uint(count.into()));
             module.add(Section::Globals, Op::TypeArray, None, &[element.into(), count.into()])
         }
         None => module.add(Section::Globals, Op::TypeRuntimeArray, None, &[element.into()]),

@@ -3,7 +3,7 @@
 //!
 //! A constant that has been through a variable is out of its sight.
 
-use shaderlens_ir::{Id, Module, Number, Operand, Operation, Section};
+use shaderlens_ir::{Id, Module, Operand, Operation, Section, Value};
 use shaderlens_opt::{Editor, Inspect, Query, Table, change, is_chain};
 use spirv::{GlslStd450Op as Glsl, Op};
 
@@ -42,7 +42,7 @@ pub fn hide_constants(editor: &mut Editor<'_>) {
 /// The largest float is written with digits that round above it, which WGSL also refuses.
 fn spell_as_bits(editor: &mut Editor<'_>) {
     let is_unwritable = |&id: &Id| {
-        matches!(editor.number(id), Some(Number::Float(value)) if value.is_nan() || value.abs() >= f32::MAX.into())
+        matches!(editor.number(id), Some(Value::Float(value)) if value.is_nan() || value.abs() >= f32::MAX.into())
             && editor.width(editor.type_of(id)) == 32
     };
     let constants: Vec<_> = editor.section(Section::Globals).filter(is_unwritable).collect();

@@ -1,6 +1,6 @@
 //! Points are one pixel wide in WebGPU and Direct3D.
 
-use shaderlens_ir::Number;
+use shaderlens_ir::Value;
 use shaderlens_opt::{Editor, Query, change};
 use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
@@ -16,7 +16,7 @@ pub fn drop_point_size(editor: &mut Editor<'_>) {
         let ty = editor.target_of(variable);
         if builtin == BuiltIn::PointCoord {
             let component = editor.component_type(ty);
-            let half = editor.constant(component, Number::Float(0.5)).into();
+            let half = editor.constant(component, Value::Float(0.5)).into();
             let middle = editor.intern(Op::ConstantComposite, Some(ty), &[half, half]);
             editor.set_operands(variable, &[StorageClass::Private.into(), middle.into()]);
             change!(editor, variable, "fixed {} at the middle of the point", editor.describe(variable));

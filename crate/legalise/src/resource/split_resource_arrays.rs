@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 use shaderlens_base::limits;
-use shaderlens_ir::{Id, Module, Number, Operand, Role};
+use shaderlens_ir::{Id, Module, Operand, Role, Value};
 use shaderlens_opt::{Editor, Inspect, Query, Table, change, is_chain};
 use spirv::{Decoration, Op, SelectionControl, StorageClass};
 
@@ -90,7 +90,7 @@ fn choose_by_switch(editor: &mut Editor<'_>, user: Id, index: Id, count: u32, co
     let mut cases = operands(&[parameters[0], function]);
     for element in 0..count {
         let (label, end) = add_block(editor, function, Role::Case);
-        let constant = editor.constant(types[0], Number::Uint(element.into()));
+        let constant = editor.constant(types[0], Value::Uint(element.into()));
         let mut substitute = |part| match passed.iter().position(|&value| value == part) {
             Some(0) => constant,
             position => position.map_or(part, |position| parameters[position]),

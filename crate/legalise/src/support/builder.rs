@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use shaderlens_base::Span;
-use shaderlens_ir::{Id, Number, Operand, Role, Section};
+use shaderlens_ir::{Id, Operand, Role, Section, Value};
 use shaderlens_opt::{Editor, Kind, Operands, Query};
 use smallvec::SmallVec;
 use spirv::{FunctionControl, GlslStd450Op, Op, StorageClass};
@@ -130,16 +130,16 @@ impl<'e, 'a> Builder<'e, 'a> {
 
     pub fn uint(&mut self, value: u32) -> Id {
         let ty = self.number_type(Kind::Uint, 1);
-        self.constant(ty, Number::Uint(value.into()))
+        self.constant(ty, Value::Uint(value.into()))
     }
 
     /// The scalar or vector constant with `value` in each component.
     pub fn filled(&mut self, ty: Id, value: f64) -> Id {
         let number = match self.kind(ty) {
-            Some(Kind::Bool) => Number::Bool(value != 0.0),
-            Some(Kind::Int) => Number::Int(value as i64),
-            Some(Kind::Uint) => Number::Uint(value as u64),
-            _ => Number::Float(value),
+            Some(Kind::Bool) => Value::Bool(value != 0.0),
+            Some(Kind::Int) => Value::Int(value as i64),
+            Some(Kind::Uint) => Value::Uint(value as u64),
+            _ => Value::Float(value),
         };
         let (component, lanes) = (self.component_type(ty), self.lanes(ty) as usize);
         let scalar = self.constant(component, number);

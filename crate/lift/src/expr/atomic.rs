@@ -82,7 +82,7 @@ impl Lifter<'_> {
         }
         if it.operands.len() == first_value && family != 2 {
             let change = i64::from(op == Op::AtomicIIncrement) - i64::from(op == Op::AtomicIDecrement);
-            arguments.push(self.number(ty, shaderlens_ir::Number::Int(change)));
+            arguments.push(self.number(ty, shaderlens_ir::Value::Int(change)));
         }
         self.note(Effects::changing(Effects::MEMORY));
         let mut old = self.call(functions(op)[family], &arguments)?;

@@ -3,7 +3,7 @@
 use shaderlens_ast::{ExprId, VariableId};
 use shaderlens_base::limits;
 use shaderlens_eval as eval;
-use shaderlens_ir::{Id, Number};
+use shaderlens_ir::Id;
 use shaderlens_types::{Flags, Scalar, Storage, Type, Value};
 use spirv::Op;
 
@@ -12,19 +12,10 @@ use crate::lifter::{Binding, Lifter};
 /// The most numbers in a constant that is written where it is used, if it has several uses or is indexed.
 const INLINE_SCALARS: u64 = 16;
 
-pub(super) fn value_of(number: Number) -> Value {
-    match number {
-        Number::Bool(value) => Value::Bool(value),
-        Number::Int(value) => Value::Int(value),
-        Number::Uint(value) => Value::Uint(value),
-        Number::Float(value) => Value::Float(value),
-    }
-}
-
 impl Lifter<'_> {
     /// The scalar of type `ty` that is nearest to `number`.
-    pub(crate) fn number(&mut self, ty: Type, number: Number) -> ExprId {
-        let value = eval::convert(value_of(number), ty.scalar().unwrap_or(Scalar::Int));
+    pub(crate) fn number(&mut self, ty: Type, number: Value) -> ExprId {
+        let value = eval::convert(number, ty.scalar().unwrap_or(Scalar::Int));
         self.literal(ty, [value])
     }
 
@@ -86,7 +77,7 @@ impl Lifter<'_> {
         let module = self.module;
         let id = id.filter(|&id| !matches!(module[id].op, Op::ConstantNull | Op::Undef));
         if let Type::Scalar(scalar) = ty {
-            let value = id.map_or(Some(Value::Int(0)), |id| module.number(id).map(value_of))?;
+            let value = id.map_or(Some(Value::Int(0)), |id| module.number(id))?;
             values.push(eval::convert(value, scalar));
             return Some(());
         }

@@ -3,7 +3,7 @@
 use shaderlens_ast::{ArraySize, Constness, ExprId, ExprKind, LayoutKey};
 use shaderlens_base::List;
 use shaderlens_eval::{self as eval, Operand as Constant};
-use shaderlens_ir::{Id, Number, Operand, Operation};
+use shaderlens_ir::{Id, Operand, Operation};
 use shaderlens_types::{Scalar, Type, Value};
 use smallvec::SmallVec;
 use spirv::Op;
@@ -51,10 +51,10 @@ impl Lifter<'_> {
     }
 
     /// The value of the scalar constant `id`, unless the application gives it another.
-    pub(super) fn default_of(&self, id: Id) -> Option<Number> {
+    pub(super) fn default_of(&self, id: Id) -> Option<Value> {
         match self.module[id].op {
-            Op::SpecConstantTrue => Some(Number::Bool(true)),
-            Op::SpecConstantFalse => Some(Number::Bool(false)),
+            Op::SpecConstantTrue => Some(Value::Bool(true)),
+            Op::SpecConstantFalse => Some(Value::Bool(false)),
             Op::SpecConstant => self.module.decode(self.module[id].ty?, self.module.operands(id)),
             _ => self.module.number(id),
         }

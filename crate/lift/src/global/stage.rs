@@ -4,7 +4,7 @@ use shaderlens_ast::{Ast, LayoutEntry, LayoutKey, StmtKind};
 use shaderlens_base::{
     Diagnostics, Dialect, ExtensionSet, Interner, Language, Profile, Span, Stage, Version,
 };
-use shaderlens_ir::{Id, Module, Number, Operand, Section};
+use shaderlens_ir::{Id, Module, Operand, Section, Value};
 use shaderlens_types::Storage;
 use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op};
 
@@ -147,10 +147,10 @@ impl Lifter<'_> {
         for (extent, (key, id_key)) in extents.unwrap_or_default().to_vec().into_iter().zip(LOCAL_SIZES) {
             let (value, id) = match extent {
                 Operand::Id(id) => match self.default_of(id) {
-                    Some(Number::Uint(value)) => {
+                    Some(Value::Uint(value)) => {
                         (value as u32, Decorations::of(module, id).value(LayoutKey::ConstantId))
                     }
-                    Some(Number::Int(value)) => {
+                    Some(Value::Int(value)) => {
                         (value as u32, Decorations::of(module, id).value(LayoutKey::ConstantId))
                     }
                     _ => {

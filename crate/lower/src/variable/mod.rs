@@ -15,7 +15,6 @@ use spirv::{Capability, Op, StorageClass};
 
 use self::builtin::Builtins;
 use self::usage::Usage;
-use crate::constant::number;
 use crate::lowerer::is_relaxed;
 use crate::types::Form;
 use crate::{Lowerer, Place, Target};
@@ -87,7 +86,7 @@ impl Lowerer<'_> {
             (Storage::Local | Storage::Global, Some(init)) => {
                 let constant_id = self.ast.layout_value(qualifiers.layout, LayoutKey::ConstantId);
                 let value = match (constant_id, &self.ast[self.ast[init].value]) {
-                    (Some(constant_id), &[default]) => self.spec_constant(ty, number(default), constant_id),
+                    (Some(constant_id), &[default]) => self.spec_constant(ty, default, constant_id),
                     // Each use of a constant has its value.
                     _ if is_const && self.ast[init].constness == Constness::Constant => return,
                     _ => self.value(init),

@@ -1,7 +1,7 @@
 //! New values that equal an existing one.
 
 use serde::{Deserialize, Serialize};
-use shaderlens_ir::{Id, Number, Role};
+use shaderlens_ir::{Id, Role, Value};
 use shaderlens_opt::Inspect;
 use shaderlens_opt::branches::end_of_code;
 use spirv::Op;
@@ -188,8 +188,8 @@ pub struct AddLoopSynonym {
 fn integer_bits(variant: &Variant, constant: Id) -> Option<u32> {
     require(variant.width(variant.plain_type_of(constant)?) == 32)?;
     match variant.number(constant)? {
-        Number::Int(value) => Some(value as u32),
-        Number::Uint(value) => Some(value as u32),
+        Value::Int(value) => Some(value as u32),
+        Value::Uint(value) => Some(value as u32),
         _ => None,
     }
 }

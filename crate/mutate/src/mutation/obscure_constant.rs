@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
-use shaderlens_ir::{Id, Number, Operand};
+use shaderlens_ir::{Id, Operand, Value};
 use shaderlens_opt::Inspect;
 use spirv::{Op, StorageClass};
 
@@ -84,9 +84,9 @@ impl Comparison {
         // A device may take a tiny number for zero, and need not have infinities and NaNs.
         let is_ordinary = |value: f64| value == 0.0 || (value as f32).is_normal();
         let (column, order) = match (variant.number(left)?, variant.number(right)?) {
-            (Number::Int(left), Number::Int(right)) => (0, left.cmp(&right)),
-            (Number::Uint(left), Number::Uint(right)) => (1, left.cmp(&right)),
-            (Number::Float(left), Number::Float(right)) if is_ordinary(left) && is_ordinary(right) => {
+            (Value::Int(left), Value::Int(right)) => (0, left.cmp(&right)),
+            (Value::Uint(left), Value::Uint(right)) => (1, left.cmp(&right)),
+            (Value::Float(left), Value::Float(right)) if is_ordinary(left) && is_ordinary(right) => {
                 (2, left.partial_cmp(&right)?)
             }
             _ => return None,
@@ -116,7 +116,7 @@ pub struct ReplaceBooleanWithComparison {
 
 fn truth(variant: &Variant, slot: Slot) -> Option<bool> {
     match variant.number(slot.value)? {
-        Number::Bool(value) => Some(value),
+        Value::Bool(value) => Some(value),
         _ => None,
     }
 }

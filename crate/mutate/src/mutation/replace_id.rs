@@ -1,7 +1,7 @@
 //! Giving an instruction another operand.
 
 use serde::{Deserialize, Serialize};
-use shaderlens_ir::{Id, Number};
+use shaderlens_ir::{Id, Value};
 use shaderlens_opt::is_chain;
 
 use super::{Effect, Mutate, effect, require};
@@ -17,7 +17,7 @@ fn find_both(variant: &Variant, at: Use, replacement: Ref) -> Option<(Slot, Id)>
     let slot = variant.find_slot(at)?;
     let (value, ty) = variant.find_value(replacement, slot.before)?;
     // SPIR-V forbids a constant index that is negative, even where it is never used.
-    let is_negative = matches!(variant.number(value), Some(Number::Int(..0)));
+    let is_negative = matches!(variant.number(value), Some(Value::Int(..0)));
     (ty == slot.ty && value != slot.value && !(is_negative && is_chain(variant[slot.user].op)))
         .then_some((slot, value))
 }

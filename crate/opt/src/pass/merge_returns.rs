@@ -3,7 +3,7 @@
 //! The body goes into a switch with only a default case, and each `return` becomes a `break`. A break leaves only
 //! one loop or switch, so a return inside those also sets a flag, which is tested after each.
 
-use shaderlens_ir::{BlockId, Flow, Id, Marks, Module, Number, Operand, Role};
+use shaderlens_ir::{BlockId, Flow, Id, Marks, Module, Operand, Role, Value};
 use spirv::{Op, SelectionControl, StorageClass};
 
 use crate::editor::{Editor, Operands, change};
@@ -84,7 +84,7 @@ impl<'a, 'b> Merger<'a, 'b> {
             editor.move_to_end(entry, variable);
         }
         let uint = editor.intern(Op::TypeInt, None, &[Operand::Literal(32), Operand::Literal(0)]);
-        let zero = editor.constant(uint, Number::Uint(0));
+        let zero = editor.constant(uint, Value::Uint(0));
         editor.emit_last(entry, Op::SelectionMerge, &[exit.into(), SelectionControl::NONE.into()]);
         editor.emit_last(entry, Op::Switch, &[zero.into(), body.into()]);
         let end = editor.emit_last(exit, Op::Return, &[]);

@@ -3,7 +3,7 @@
 //! What is undefined, or has a NaN in it, is left for the driver to compute, as it would be without the optimiser.
 
 use shaderlens_eval as eval;
-use shaderlens_ir::{Id, Meaning, Module, Number, Operand, Operation};
+use shaderlens_ir::{Id, Meaning, Module, Operand, Operation};
 use shaderlens_types::{Scalar, Value};
 use spirv::{Capability, Op};
 
@@ -114,12 +114,7 @@ fn push_components(module: &Module, constant: Id, values: &mut Vec<Value>) -> Op
             let ty = module.value_type(module[constant].ty?)?;
             values.extend(std::iter::repeat_n(eval::convert(Value::Int(0), ty.scalar()?), ty.components()));
         }
-        _ => values.push(match module.number(constant)? {
-            Number::Bool(value) => Value::Bool(value),
-            Number::Int(value) => Value::Int(value),
-            Number::Uint(value) => Value::Uint(value),
-            Number::Float(value) => Value::Float(Some(value).filter(|value| !value.is_nan())?),
-        }),
+        _ => values.push(module.number(constant).filter(is_number)?),
     }
     Some(())
 }
@@ -133,13 +128,12 @@ pub fn constant(module: &mut Module, ty: Id, values: &[Value]) -> Option<Id> {
         }
         return Some(module.intern(Op::ConstantComposite, Some(ty), &parts));
     }
-    let number = match *values.first()? {
-        Value::Bool(value) => Number::Bool(value),
-        Value::Int(value) => Number::Int(value),
-        Value::Uint(value) => Number::Uint(value),
-        Value::Float(value) => Number::Float(Some(value).filter(|value| !value.is_nan())?),
-    };
-    Some(module.constant(ty, number))
+    Some(module.constant(ty, values.first().copied().filter(is_number)?))
+}
+
+/// Whether `value` is anything but a NaN, whose bits would not be kept.
+fn is_number(value: &Value) -> bool {
+    !matches!(value, Value::Float(value) if value.is_nan())
 }
 
 /// The constant of type `ty` with `value` in every component.

@@ -1,6 +1,6 @@
 //! Short questions about types and declarations.
 
-use shaderlens_ir::{Id, Module, Number, Operand, Section};
+use shaderlens_ir::{Id, Module, Operand, Section, Value};
 use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 use super::inspect::Inspect;
@@ -100,10 +100,10 @@ impl Query for Module {
             Op::ConstantNull | Op::Undef => Some(0.0),
             op => Some(
                 match self.number(if op == Op::ConstantComposite { self.argument(id, lane)? } else { id })? {
-                    Number::Bool(value) => value.into(),
-                    Number::Int(value) => value as f64,
-                    Number::Uint(value) => value as f64,
-                    Number::Float(value) => value,
+                    Value::Bool(value) => value.into(),
+                    Value::Int(value) => value as f64,
+                    Value::Uint(value) => value as f64,
+                    Value::Float(value) => value,
                 },
             ),
         })

@@ -1,7 +1,7 @@
 //! Type declarations, and what the other checks need to know of a type.
 
 use shaderlens_base::limits;
-use shaderlens_ir::{Id, Module, Number, Operand, Section};
+use shaderlens_ir::{Id, Module, Operand, Section, Value};
 use spirv::{Op, StorageClass};
 
 use super::{Validator, Verdict, require};
@@ -158,7 +158,7 @@ impl Validator<'_> {
                 module[length].op.is_constant() && is_integer,
                 "needs an integer constant as its length",
             )?;
-            let is_empty = matches!(module.number(length), Some(Number::Int(..=0) | Number::Uint(0)));
+            let is_empty = matches!(module.number(length), Some(Value::Int(..=0) | Value::Uint(0)));
             require(!is_empty, "needs a length of at least 1")?;
             let count =
                 module.number(length).map_or(1, |_| module.constant_index(length).unwrap_or(u32::MAX));

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use shaderlens_ir::spirv::{Capability, Op};
-use shaderlens_ir::{Id, Module, Number, Operand, Section};
+use shaderlens_ir::{Id, Module, Operand, Section, Value};
 use shaderlens_opt::{Inspect, pointee};
 
 use super::draft::used;
@@ -177,7 +177,7 @@ fn remove_member(draft: &mut Draft, ty: Id, member: u32) {
 
 fn lower_index(draft: &mut Draft, index: Id) -> Id {
     let (Some(ty), Some(number)) = (draft[index].ty, draft.constant_index(index)) else { return index };
-    draft.constant(ty, Number::Uint((number - 1).into()))
+    draft.constant(ty, Value::Uint((number - 1).into()))
 }
 
 /// Offers to remove the capabilities of which it is certain that nothing needs them.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use shaderlens_base::Span;
 use shaderlens_ir::spirv::{Decoration, ExecutionModel, Op, SelectionControl, StorageClass};
-use shaderlens_ir::{Id, Module, Number, Operand, Section};
+use shaderlens_ir::{Id, Module, Operand, Section, Value};
 use shaderlens_opt::Inspect;
 
 use super::code::{is_handle, takes_any_constant};
@@ -261,7 +261,7 @@ impl Body {
         draft.decorate(variable, None, Decoration::DescriptorSet, Some(Operand::Literal(0)));
         draft.decorate(variable, None, Decoration::Binding, Some(Operand::Literal(binding)));
         let int = draft.intern(Op::TypeInt, None, &[32, 1].map(Operand::Literal));
-        let (pointer, first) = (draft.pointer_type(class, ty), draft.constant(int, Number::Int(0)));
+        let (pointer, first) = (draft.pointer_type(class, ty), draft.constant(int, Value::Int(0)));
         self.push(Op::AccessChain, Some(pointer), &[variable.into(), first.into()])
     }
 }

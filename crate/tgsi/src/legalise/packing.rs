@@ -1,6 +1,6 @@
 //! The formulas that pack vectors into 32 bits. virglrenderer refuses TGSI's own `PK2H` and `UP2H`.
 
-use shaderlens_ir::Number;
+use shaderlens_ir::Value;
 use shaderlens_opt::Kind;
 use spirv::{GlslStd450Op as Glsl, Op};
 
@@ -15,7 +15,7 @@ const HALF_INFINITY: u32 = 0x7c00;
 
 /// For each of `count` equal fields of a word, the number `shift` of its position.
 fn by_field<'a, 'b>(like: Term<'a, 'b>, count: u32, shift: impl Fn(u32) -> u32) -> Term<'a, 'b> {
-    like.constants(&[0, 1, 2, 3].map(|field| Number::Uint(shift(field % count).into()))[..count as usize])
+    like.constants(&[0, 1, 2, 3].map(|field| Value::Uint(shift(field % count).into()))[..count as usize])
 }
 
 /// The word that has the components of `fields`, the first lowest.

@@ -1,6 +1,6 @@
 //! A component that is chosen at run time: an address register picks only whole registers, so this takes comparisons.
 
-use shaderlens_ir::{Id, Number, Operand};
+use shaderlens_ir::{Id, Operand, Value};
 use shaderlens_opt::{Editor, Inspect, Operands, Table, change, is_chain, pointee};
 use spirv::Op;
 
@@ -69,7 +69,7 @@ fn select(editor: &mut Editor<'_>, id: Id) {
     change!(editor, id, "a variable index into a vector is now a selection");
     replace_with(editor, id, |arguments| {
         let (vector, index) = (arguments[0], arguments[arguments.len() - 1]);
-        let numbers = index.constants(&[0, 1, 2, 3].map(Number::Uint)[..vector.size().min(4) as usize]);
+        let numbers = index.constants(&[0, 1, 2, 3].map(Value::Uint)[..vector.size().min(4) as usize]);
         let is_chosen = numbers.compare(Op::IEqual, index);
         match *arguments {
             [_, value, _] => is_chosen.select(value.widened(vector.size()), vector),

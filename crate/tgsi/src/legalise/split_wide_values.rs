@@ -4,7 +4,7 @@
 //! straight from those constructions, which nothing needs any more.
 
 use shaderlens_base::limits;
-use shaderlens_ir::{Id, Number, Operand, Section};
+use shaderlens_ir::{Id, Operand, Section, Value};
 use shaderlens_opt::{Editor, Inspect, Kind, Operands, Query, branches, change, constant_part, pointee};
 use spirv::{Op, StorageClass};
 
@@ -190,7 +190,7 @@ impl Splitter<'_, '_> {
         let (class, _) = editor.pointee(editor[whole].ty?)?;
         let integer = editor.number_type(Kind::Int, 1);
         let (pointer, index) =
-            (editor.pointer_type(class, ty), editor.constant(integer, Number::Int(index.into())));
+            (editor.pointer_type(class, ty), editor.constant(integer, Value::Int(index.into())));
         Some(editor.emit_before(access, Op::AccessChain, Some(pointer), &[whole.into(), index.into()]).into())
     }
 }

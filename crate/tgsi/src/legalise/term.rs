@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 use std::ops;
 
-use shaderlens_ir::{Id, Marks, Module, Number, Operand};
+use shaderlens_ir::{Id, Marks, Module, Operand, Value};
 use shaderlens_opt::{Editor, Inspect, Kind, Operands, Query};
 use spirv::{GlslStd450Op as Glsl, Op};
 
@@ -48,13 +48,13 @@ impl<'a, 'b> Beside<'a, 'b> for Term<'a, 'b> {
 
 impl<'a, 'b> Beside<'a, 'b> for f64 {
     fn beside(self, other: Term<'a, 'b>) -> Term<'a, 'b> {
-        other.constant(Number::Float(self))
+        other.constant(Value::Float(self))
     }
 }
 
 impl<'a, 'b> Beside<'a, 'b> for u32 {
     fn beside(self, other: Term<'a, 'b>) -> Term<'a, 'b> {
-        other.constant(Number::Uint(self.into()))
+        other.constant(Value::Uint(self.into()))
     }
 }
 
@@ -117,12 +117,12 @@ impl<'a, 'b> Term<'a, 'b> {
     }
 
     /// The constant of this one's type that has `number` in every component.
-    fn constant(self, number: Number) -> Self {
+    fn constant(self, number: Value) -> Self {
         self.constants(&[number; 4][..self.size().min(4) as usize])
     }
 
     /// The scalar or vector constant of `numbers`, whose type is that of this one's components.
-    pub fn constants(self, numbers: &[Number]) -> Self {
+    pub fn constants(self, numbers: &[Value]) -> Self {
         let (scalar, ty) = (self.scalar_type(), self.vector_type(self.scalar_type(), numbers.len() as u32));
         self.other(self.with(|module| {
             let parts: Operands =

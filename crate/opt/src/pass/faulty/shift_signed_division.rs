@@ -1,6 +1,6 @@
 //! Wrong on purpose: a shift rounds a negative number down, where division rounds it towards zero.
 
-use shaderlens_ir::Number;
+use shaderlens_ir::Value;
 use spirv::Op;
 
 use crate::editor::{Editor, change};
@@ -12,11 +12,11 @@ pub fn shift_signed_division(editor: &mut Editor<'_>) {
         if editor[id].op == Op::SDiv
             && let (Some(ty), Some(left), Some(right)) =
                 (editor[id].ty, editor.argument(id, 0), editor.argument(id, 1))
-            && let Some(Number::Int(divisor @ 2..)) = editor.number(right).filter(|_| editor.is_known(right))
+            && let Some(Value::Int(divisor @ 2..)) = editor.number(right).filter(|_| editor.is_known(right))
             && divisor.count_ones() == 1
         {
             change!(editor, id, "the division by {divisor} is now a shift");
-            let bits = editor.constant(ty, Number::Int(divisor.trailing_zeros().into()));
+            let bits = editor.constant(ty, Value::Int(divisor.trailing_zeros().into()));
             editor.rewrite(id, Op::ShiftRightArithmetic, &[left.into(), bits.into()]);
         }
     }

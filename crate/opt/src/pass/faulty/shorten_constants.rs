@@ -1,6 +1,6 @@
 //! Wrong on purpose: it moves a result by about one part in 10,000, which no eye sees and no rounding explains.
 
-use shaderlens_ir::{Marks, Number};
+use shaderlens_ir::{Marks, Value};
 use spirv::Op;
 
 use crate::editor::{Editor, change};
@@ -16,13 +16,12 @@ pub fn shorten_constants(editor: &mut Editor<'_>) {
             && !editor[id].marks.contains(Marks::RELAXED);
         for position in (0..2).filter(|_| is_wanted) {
             if let Some(constant) = editor.argument(id, position).filter(|&operand| editor.is_known(operand))
-                && let (Some(ty), Some(Number::Float(number))) =
-                    (editor[constant].ty, editor.number(constant))
+                && let (Some(ty), Some(Value::Float(number))) = (editor[constant].ty, editor.number(constant))
                 && number.is_finite()
                 && number.to_bits() & DROPPED != 0
             {
                 change!(editor, id, "a constant now has 11 significant bits");
-                let short = editor.constant(ty, Number::Float(f64::from_bits(number.to_bits() & !DROPPED)));
+                let short = editor.constant(ty, Value::Float(f64::from_bits(number.to_bits() & !DROPPED)));
                 editor.operands_mut(id)[position] = short.into();
             }
         }
