@@ -52,9 +52,10 @@ fn optimise(module: &Path) -> Result<()> {
     install::node_modules()?;
     // wasm-opt learns which wasm features it may use from the section that rustc leaves in the module.
     command("node")
-        .args(["node_modules/binaryen/bin/wasm-opt", "-Oz", "-Oz"])
-        // Like functions then stand together, where gzip finds what they share.
-        .args(["--reorder-functions-by-name", "--strip-debug", "--strip-producers"])
+        .arg("node_modules/binaryen/bin/wasm-opt")
+        // What counts is the size after gzip, which does best on small functions that stand beside their like.
+        .args(["--one-caller-inline-max-function-size=60", "-Oz", "-Oz", "--reorder-functions-by-name"])
+        .args(["--strip-debug", "--strip-producers"])
         .arg(module)
         .arg("-o")
         .arg(module)
