@@ -14,6 +14,7 @@ impl Module {
             lines: Lines::default(),
             words: Vec::with_capacity(self.bound() * 5),
             names: Vec::with_capacity(self.bound() * 2),
+            processes: Vec::new(),
             decorations: Vec::with_capacity(self.bound() * 2),
         };
         let mut annotations_at = 0;
@@ -26,7 +27,7 @@ impl Module {
         let header =
             [spirv::MAGIC_NUMBER, 1 << 16 | u32::from(self.version.0) << 8, 0, writer.encoder.count + 1, 0];
         let (before, after) = writer.words.split_at(annotations_at);
-        [&header, before, &writer.names, &writer.decorations, after].concat()
+        [&header, before, &writer.names, &writer.processes, &writer.decorations, after].concat()
     }
 
     /// The module as the bytes of a `.spv` file.
@@ -41,6 +42,7 @@ struct Writer<'a> {
     lines: Lines,
     words: Vec<u32>,
     names: Vec<u32>,
+    processes: Vec<u32>,
     decorations: Vec<u32>,
 }
 
@@ -55,8 +57,7 @@ impl Writer<'_> {
         }
         self.lines.after(module, id);
         let result = instruction.has_result().then_some(id);
-        let words =
-            if instruction.op == Op::ModuleProcessed { &mut self.decorations } else { &mut self.words };
+        let words = if instruction.op == Op::ModuleProcessed { &mut self.processes } else { &mut self.words };
         self.encoder.write(words, instruction.op, instruction.ty, result, module.operands(id));
         if instruction.name.is_some()
             || instruction.last_annotation.is_some()

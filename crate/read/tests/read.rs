@@ -66,6 +66,13 @@ fn a_loop_comes_round_only_by_its_continue_target() {
 }
 
 #[test]
+fn what_is_written_keeps_the_order_of_sections() {
+    let notes = "OpModuleProcessed \"by hand\"\nOpDecorate %glsl RelaxedPrecision\n%void =";
+    let module = from_text(&around("").replacen("%void =", notes, 1)).unwrap();
+    assert_eq!(read::binary(&module.to_bytes()).map(drop), Ok(()));
+}
+
+#[test]
 fn faults_in_binaries() {
     let whole = sample();
     let with =
