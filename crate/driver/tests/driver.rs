@@ -147,7 +147,7 @@ fn wide_attributes_get_the_room_that_vulkan_needs() {
         compile(&request(Format::SpirvAsm, &[("a.vert", &code)])).unwrap()
     };
     assert!(text("").shaders[0].text().unwrap().contains("OpDecorate %b Location 2"));
-    assert!(text("layout(location = 1)").diagnostics[0].message.contains("`a` takes 2 locations"));
+    assert!(text("layout(location = 1)").diagnostics[0].message.contains("`a` takes location 1 too"));
 }
 
 #[test]

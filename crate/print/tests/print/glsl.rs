@@ -120,7 +120,7 @@ fn declarations() {
         layout(location = 0) centroid flat in ivec2 cell; layout(location = 0) out vec4 colour; invariant colour;
         struct { int a; } anonymous; float late[]; float late[3];
         float[2] pair(const in float, inout mediump vec2 v[2]);
-        void main() { float list[2][2] = {{1, 2}, {3, 4}}; [[unroll]] for (; bool go = head.next.values.length() > 0;) break; }";
+        void main() { float list[2][2] = {{1, 2}, {3, 4}}; [[unroll]] for (; bool go = head.next.values[1] > 0.0;) break; }";
     assert_snapshot!(Parsed::valid(source).stable_glsl());
 }
 
