@@ -29,6 +29,7 @@ const SETTINGS: &[(&str, &[f64])] = &[
     ("iridescenceThicknessMaximum", &[400.0]),
     ("transmissionSamplerSize", &[8.0, 8.0]),
     ("morphTargetsTextureSize", &[8.0, 8.0]),
+    ("morphTargetInfluences[0]", &[0.05]),
     ("u_size", &[8.0, 8.0, 8.0]),
     ("u_clim", &[0.0, 1.0]),
 ];
