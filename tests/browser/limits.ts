@@ -105,4 +105,17 @@ describe("the limits", () => {
     await page.paste(text);
     await assertShowsLast(page, "Sqrt");
   });
+
+  test("5 MB of code that all runs compiles", async () => {
+    const name = "position_so_far_along_the_direction_of_travel";
+    const step = `${name} = ${name} * ${name} + x;\n`;
+    const used = (index: number): string =>
+      `float f${index}(float ${name}) {\n${step.repeat(12)}return ${name};\n}\n`;
+    const calls = repeat(3_000, (index) => `color.x = f${index}(color.x);\n`);
+    const text = fragment(`color = vec4(x);\n${calls}color = sqrt(color);`, repeat(3_000, used));
+    assert.ok(text.length > 5_000_000);
+    const { page } = await visitWithCore();
+    await page.paste(text);
+    await assertShowsLast(page, "Sqrt");
+  });
 });

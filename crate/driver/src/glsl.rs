@@ -1,5 +1,7 @@
 //! Reads GLSL files as the stages of a program, and links them.
 
+use std::sync::Arc;
+
 use shaderlens_base::{Diagnostics, Dialect, Language, Severity, Span, Stage};
 use shaderlens_passes::Format;
 use shaderlens_preprocess::{IncludeRequest, Preprocessed, preprocess};
@@ -68,7 +70,7 @@ impl Driver<'_> {
     fn preprocess(&mut self, file: usize, stage: Option<Stage>) -> Option<Preprocessed> {
         let (request, read) = (self.request, self.host.read);
         let file = &request.files[file];
-        let id = self.sources.add(file.name.as_str(), file.text.clone());
+        let id = self.sources.add(file.name.as_str(), with_line_feeds(file.text.clone()));
         if let Some(reason) = files::refusal(&file.name).filter(|_| stage.is_none()) {
             self.diagnostics.error(Span::at(self.sources[id].start), reason);
             return None;
@@ -79,7 +81,19 @@ impl Driver<'_> {
             default_version: request.options.from_version,
             defines: &request.options.defines,
         };
-        let mut includer = |include: IncludeRequest<'_>| files::include(request, read, include);
+        let mut includer = |include: IncludeRequest<'_>| {
+            files::include(request, read, include).map(|(name, text)| (name, with_line_feeds(text)))
+        };
         Some(preprocess(&mut self.sources, id, &options, &mut includer, &mut self.diagnostics))
     }
+}
+
+/// `text` with a line feed for each carriage return that stands alone, so that all who keep its layout need know only
+/// those. Offsets stay as they are.
+fn with_line_feeds(text: Arc<str>) -> Arc<str> {
+    let is_alone = |(at, _): (usize, &str)| text.as_bytes().get(at + 1) != Some(&b'\n');
+    if !text.match_indices('\r').any(is_alone) {
+        return text;
+    }
+    text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n").into()
 }

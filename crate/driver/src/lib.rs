@@ -13,6 +13,7 @@ mod foreign;
 mod glsl;
 mod language;
 mod lift;
+mod mend;
 mod optimize;
 mod output;
 mod replay;

@@ -2,11 +2,10 @@
 
 use shaderlens_base::{Listing, Mapping, Span, Stage};
 use shaderlens_foreign::{self as foreign, OverrideValue, Problem, Range, ReadRequest};
-use shaderlens_ir::spirv::Op;
-use shaderlens_ir::{Id, Module, Origin, Section};
 use shaderlens_read::EntryPoint;
 
 use crate::compile::Driver;
+use crate::mend::{lines_to_spans, respell_inequality, wrap_sample_masks};
 use crate::translator::translator;
 use crate::{Shader, SourceLanguage};
 
@@ -52,6 +51,7 @@ impl Driver<'_> {
                 Ok(mut module) => {
                     lines_to_spans(&mut module, text, base);
                     respell_inequality(&mut module);
+                    wrap_sample_masks(&mut module);
                     self.add_module(shader.for_entry(entry), module, start);
                 }
                 Err(error) => {
@@ -90,43 +90,4 @@ fn entry_point(entry: &foreign::EntryPoint) -> EntryPoint {
 
 fn span(base: u32, range: Range) -> Span {
     if range.end == 0 { Span::NONE } else { Span::new(base + range.start, base + range.end) }
-}
-
-/// Replaces naga's debug information by source ranges. It gives only where a statement starts, so each range goes
-/// from there to the end of the line.
-fn lines_to_spans(module: &mut Module, text: &str, base: u32) {
-    let ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).chain([text.len()]).collect();
-    let place = |line: u32, column: u32| {
-        let line = (line as usize).checked_sub(1)?;
-        let end = *ends.get(line)?;
-        let start =
-            line.checked_sub(1).map_or(0, |before| ends[before] + 1) + (column as usize).checked_sub(1)?;
-        let length = text.get(start..end)?.trim_end().len();
-        Some(Span::new(base + start as u32, base + (start + length) as u32))
-    };
-    let sections = [Section::Debug, Section::Globals, Section::Functions];
-    let all: Vec<Id> = sections.iter().flat_map(|section| module.descendants(section.id())).collect();
-    let mut current = Span::NONE;
-    for id in all {
-        let origin = module.origin(id);
-        let number = |index: usize| module.operands(origin.line?).get(index)?.word();
-        let own = number(1).zip(number(2)).and_then(|(line, column)| place(line, column));
-        // A line ends with its block, and a statement goes on in the next.
-        let is_new = module[id].op == Op::Function || module.parent(id) == Some(Section::Globals.id());
-        current = own.unwrap_or(if is_new { Span::NONE } else { current });
-        module.set_origin(id, Origin::default());
-        match module[id].op {
-            Op::String | Op::Source | Op::SourceContinued => module.remove(id),
-            op if !op.is_type() && !op.is_constant() => module[id].span = current,
-            _ => {}
-        }
-    }
-}
-
-/// WGSL's `!=` is true for a NaN, as GLSL's is, and naga's instruction for it is not.
-fn respell_inequality(module: &mut Module) {
-    let is_ordered = |&id: &Id| module[id].op == Op::FOrdNotEqual;
-    for id in module.descendants(Section::Functions.id()).filter(is_ordered).collect::<Vec<_>>() {
-        module[id].op = Op::FUnordNotEqual;
-    }
 }

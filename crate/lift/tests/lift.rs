@@ -110,3 +110,33 @@ fn what_vulkan_forbids_is_refused() {
     );
     assert_eq!(refusal("Location 0", "Input", store), "GLSL cannot express a write to an input or a uniform");
 }
+
+#[test]
+fn a_narrow_selector_is_widened_with_its_own_sign() {
+    let lifted = compile(File::new("a.spvasm", case("narrow-switch.spvasm")), to_glsl(false));
+    assert!(text(&lifted).contains("switch (int(int16_t("), "{}", text(&lifted));
+}
+
+#[test]
+fn names_that_glslang_would_misread_are_changed() {
+    let source = "#version 450\nlayout(binding = 0) uniform Block { float member; } it;\n\
+                  layout(location = 0) out float o;\nvoid main() { o = sin(it.member); }";
+    let options = Options { format: Some(Format::SpirvAsm), ..Options::default() };
+    let assembly = compile(File::new("a.frag", source), options);
+    let assembly = text(&assembly).replace("\"Block\"", "\"sin\"").replace("\"member\"", "\"length\"");
+    let lifted = compile(File::new("a.spvasm", assembly), to_glsl(false));
+    assert!(
+        ["uniform sin_1 {", "sin(it.length_)"].iter().all(|part| text(&lifted).contains(part)),
+        "{}",
+        text(&lifted)
+    );
+}
+
+#[test]
+fn wgsls_sample_mask_is_the_first_of_an_array() {
+    let source =
+        "@fragment fn main(@builtin(sample_mask) m: u32) -> @builtin(sample_mask) u32 { return m & 3u; }";
+    let lifted = compile(File::new("a.wgsl", source), to_glsl(false));
+    let parts = ["gl_SampleMaskIn[0", "gl_SampleMask[0"];
+    assert!(parts.iter().all(|part| text(&lifted).contains(part)), "{}", text(&lifted));
+}

@@ -147,7 +147,8 @@ fn arrange(steps: &mut Vec<Step>, target: Target, selection: &Selection<'_>) -> 
         steps.retain(|step| !is_on_tree(step));
     }
     // A module is lifted to Vulkan's GLSL, so there is nothing to translate.
-    if selection.starts_as_ir && Targets::VULKAN_GLSL.includes(target) && selection.pipeline.is_none() {
+    let names_none = selection.pipeline.is_none() && selection.passes.is_empty();
+    if selection.starts_as_ir && Targets::VULKAN_GLSL.includes(target) && names_none {
         steps.retain(|step| !Targets::TRANSLATED.contains(step.pass.targets));
     }
     let is_lifted = Targets::GLSL.union(Targets::TREE).includes(target)

@@ -31,12 +31,15 @@ pub fn print(workloads: &Workloads) {
         ("Small Vulkan shaders", modules(corpus::own("bench/shaders"))),
         ("glslang's tests", modules(plain_tests)),
     ];
+    let (mut all, mut total) = (Vec::new(), 0);
     for (name, modules) in known.into_iter().chain(unseen) {
-        compare(name, &modules);
+        all.extend(compare(name, &modules));
         let optimized: Vec<_> =
             modules.iter().filter_map(|module| spirv_opt::optimize(module).ok()).collect();
-        compare(&format!("{name}, after spirv-opt"), &optimized);
+        all.extend(compare(&format!("{name}, after spirv-opt"), &optimized));
+        total += modules.len() + optimized.len();
     }
+    table::beside_peer("All of them", total, &all);
 }
 
 fn modules(cases: impl IntoIterator<Item = Case>) -> Vec<Vec<u32>> {
@@ -50,8 +53,8 @@ fn lift(bytes: &[u8]) -> Option<usize> {
     compilation.shaders.first()?.text().map(str::len)
 }
 
-/// Prints a row for the modules that both take. The two take turns, so that both meet the same noise.
-fn compare(name: &str, modules: &[Vec<u32>]) {
+/// Prints a row for the modules that both take, and gives their figures. The two take turns, so that both meet the same noise.
+fn compare(name: &str, modules: &[Vec<u32>]) -> Vec<[f64; 3]> {
     let measure = |words: &Vec<u32>| {
         let bytes = tools::bytes(words);
         let (ours, theirs) = (|| lift(&bytes), || spirv_cross::glsl(words));
@@ -60,4 +63,5 @@ fn compare(name: &str, modules: &[Vec<u32>]) {
     };
     let figures: Vec<[f64; 3]> = modules.iter().filter_map(measure).collect();
     table::beside_peer(name, modules.len(), &figures);
+    figures
 }

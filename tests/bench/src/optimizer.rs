@@ -48,9 +48,9 @@ pub fn lowered(shader: &Shader) -> Option<Module> {
     compilers::compile(shader, options).shaders.first()?.module().cloned()
 }
 
-/// From the module to its words. The copy stands for the reading that spirv-opt does.
-fn optimize(module: &Module, plan: &Plan) -> Vec<u32> {
-    let mut module = module.clone();
+/// From words to words, as for spirv-opt. Only ours validates what it reads.
+fn optimize(words: &[u32], plan: &Plan) -> Vec<u32> {
+    let mut module = shaderlens_read::words(words).expect("a valid module");
     for pass in plan.steps.iter().filter_map(|step| shaderlens_passes::ALL_CODE.on_module(step.pass)) {
         Editor::new(&mut module, &[], &mut Diagnostics::default(), None).run(pass);
     }
@@ -62,10 +62,10 @@ fn compare(name: &str, shaders: &[Shader], plan: &Plan) {
         let words = module.to_words();
         let peer = spirv_opt::optimize(&words).ok()?;
         let sizes =
-            [&words, &optimize(&module, plan), &peer].map(|words| spirv_opt::count_instructions(words)[0]);
+            [&words, &optimize(&words, plan), &peer].map(|words| spirv_opt::count_instructions(words)[0]);
         Some((
             sizes,
-            [best_of(RUNS, || optimize(&module, plan)), best_of(RUNS, || spirv_opt::optimize(&words))],
+            [best_of(RUNS, || optimize(&words, plan)), best_of(RUNS, || spirv_opt::optimize(&words))],
         ))
     };
     let figures: Vec<_> = shaders.iter().filter_map(lowered).filter_map(measure).collect();

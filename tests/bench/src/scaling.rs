@@ -92,7 +92,7 @@ impl Direction {
 const OUTPUTS: [(&str, Format, bool); 3] =
     [("To SPIR-V", Format::Spirv, false), ("With -O", Format::Spirv, true), ("To GLSL", Format::Glsl, false)];
 
-/// Passes that a pipeline repeats, one on the tree and one on the IR.
+/// What a pipeline repeats: a pass on the tree, and in place of `-O` one on the IR.
 const REPEATED: [&str; 2] = ["fold-constants", "remove-dead-code"];
 
 /// The shader and options for a direction, where the one past the last is that of passes.

@@ -48,6 +48,22 @@ fn every_form_of_every_language_gives_the_same_module() {
 }
 
 #[test]
+fn line_ends_make_no_difference_to_a_text_output() {
+    let text = "#version 300 es\nprecision highp float;\n\n/* Two\n   lines. */\nout vec4 c;\n\n\
+                void main() {\n    c = vec4(1.0) +\n        gl_FragCoord; // half way\n\n    c.x = 0.0;\n}\n";
+    let folder = Folder::new();
+    for format in ["glsl", "preprocessed"] {
+        let compile = |end| {
+            folder
+                .write("b.frag", text.replace('\n', end))
+                .run(&format!("compile b.frag --to {format}"))
+                .text()
+        };
+        ["\r", "\r\n"].into_iter().for_each(|end| assert_eq!(compile(end), compile("\n"), "{end:?}"));
+    }
+}
+
+#[test]
 fn so_does_every_form_of_an_included_file_and_of_standard_input() {
     let folder = Folder::new();
     let expected = folder.run("compile a.frag --to spirv").bytes();

@@ -53,7 +53,9 @@ impl Lifter<'_> {
             labels.push((flow.block(target)?, Some(self.number(ty, number))));
         }
         labels.rotate_left(1);
-        let selector = self.value_as(selector, ty)?;
+        // It is widened with the sign that the IR gives it.
+        let selector = self.exact_value(selector)?;
+        let selector = self.convert(selector, ty)?;
         let selector = self.end(selector, Effects::NONE).expr;
         let switch =
             Switch { selector, cases: Vec::new(), hint: self.hint(header), span: self.span, height: 0 };

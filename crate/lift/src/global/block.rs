@@ -25,6 +25,11 @@ impl Lifter<'_> {
     /// A block without members yet. An input block and an output block can have the same name.
     fn new_block(&mut self, wanted: Option<&str>, fallback: &str, storage: Storage) -> StructId {
         let legal = wanted.and_then(|wanted| self.names.legal(&mut self.ast, wanted));
+        // A block's name hides a built-in function for good.
+        let hides = |&name: &Symbol| shaderlens_builtins::Function::from_name(&self.ast[name]).is_some();
+        if let Some(name) = legal.filter(hides) {
+            self.names.take(name);
+        }
         let opposite = if storage == Storage::Input { Storage::Output } else { Storage::Input };
         let is_shared = |name: &Symbol| {
             matches!(storage, Storage::Input | Storage::Output)

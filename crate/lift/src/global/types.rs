@@ -222,7 +222,11 @@ impl Lifter<'_> {
     pub(super) fn fields(&mut self, id: Id, members: &[Decorations], storage: Storage) -> Option<Vec<Field>> {
         let (mut fields, mut taken) = (Vec::with_capacity(members.len()), rustc_hash::FxHashSet::default());
         for (ty, member) in self.module.operand_ids(id).zip(members) {
-            let wanted = member.name.and_then(|name| self.names.legal(&mut self.ast, name));
+            // glslang takes `.length` for the method wherever it stands.
+            let wanted = member
+                .name
+                .map(|name| if name == "length" && self.origin.is_none() { "length_" } else { name });
+            let wanted = wanted.and_then(|name| self.names.legal(&mut self.ast, name));
             let numbered = (fields.len()..).map(|number| self.ast.names.intern(&format!("member{number}")));
             let name = wanted.into_iter().chain(numbered).find(|&name| taken.insert(name));
             let ty = self.ty(ty)?;
