@@ -14,6 +14,9 @@ use crate::{compilers, table};
 
 const RUNS: usize = 5;
 
+/// spirv-opt takes seconds on a module of more words, so both sides get one run.
+const LARGE: usize = 20_000;
+
 pub fn print(workloads: &Workloads) {
     assert!(
         spirv_opt::is_in_process(),
@@ -60,12 +63,13 @@ fn optimize(words: &[u32], plan: &Plan) -> Vec<u32> {
 fn compare(name: &str, shaders: &[Shader], plan: &Plan) {
     let measure = |module: Module| {
         let words = module.to_words();
+        let runs = if words.len() > LARGE { 1 } else { RUNS };
         let peer = spirv_opt::optimize(&words).ok()?;
         let sizes =
             [&words, &optimize(&words, plan), &peer].map(|words| spirv_opt::count_instructions(words)[0]);
         Some((
             sizes,
-            [best_of(RUNS, || optimize(&words, plan)), best_of(RUNS, || spirv_opt::optimize(&words))],
+            [best_of(runs, || optimize(&words, plan)), best_of(runs, || spirv_opt::optimize(&words))],
         ))
     };
     let figures: Vec<_> = shaders.iter().filter_map(lowered).filter_map(measure).collect();
