@@ -11,8 +11,9 @@ import { gzipSync } from "node:zlib";
 import { compile } from "../../target/package/contents/package/index.js";
 import { initSync, newCompiler } from "../../www/wasm/shaderlens_core.js";
 
-const ROUNDS = 5;
-const REPEATS = 4;
+const ROUNDS = 8;
+/** In each round a job is repeated for this many milliseconds, since the engine optimises only what runs often. */
+const TURN = 4;
 const STAGES = { vert: "vertex", frag: "fragment", comp: "compute" };
 
 const jobs = JSON.parse(readFileSync(argv[2], "utf8"));
@@ -49,7 +50,8 @@ const first = await time(jobs[0]);
 const times = jobs.map(() => Infinity);
 for (let round = 0; round < ROUNDS; round++) {
   for (const [index, job] of jobs.entries()) {
-    for (let repeat = 0; repeat < REPEATS && !Number.isNaN(times[index]); repeat++) {
+    const end = performance.now() + TURN;
+    while (performance.now() < end && !Number.isNaN(times[index])) {
       times[index] = Math.min(times[index], await time(job));
     }
   }
